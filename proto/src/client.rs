@@ -1,0 +1,82 @@
+//! The generated clients behind one handle, over whichever transport reaches core.
+
+use std::task::{Context, Poll};
+
+use http::{HeaderMap, HeaderName, HeaderValue, Request, Response, header::AUTHORIZATION};
+use tonic::{body::Body, transport::Endpoint};
+use tower::{BoxError, Service, ServiceExt, util::BoxCloneSyncService};
+
+use crate::{MAX_MESSAGE_BYTES, pb};
+
+type Transport = BoxCloneSyncService<Request<Body>, Response<Body>, BoxError>;
+
+/// A way to core, together with the headers of the caller that it speaks for. Cheap to clone.
+#[derive(Clone)]
+pub struct Core {
+    transport: Transport,
+    headers: HeaderMap,
+}
+
+macro_rules! clients {
+    ($($name:ident: $module:ident::$client:ident,)+) => {$(
+        pub fn $name(&self) -> pb::$module::$client<Self> {
+            pb::$module::$client::new(self.clone())
+                .max_decoding_message_size(MAX_MESSAGE_BYTES)
+        }
+    )+};
+}
+
+impl Core {
+    pub fn new<S>(transport: S) -> Self
+    where
+        S: Service<Request<Body>, Response = Response<Body>> + Clone + Send + Sync + 'static,
+        S::Error: Into<BoxError>,
+        S::Future: Send,
+    {
+        Self { transport: BoxCloneSyncService::new(transport.map_err(Into::into)), headers: HeaderMap::new() }
+    }
+
+    /// gRPC over cleartext HTTP/2. It connects on first use, and again after a failure.
+    pub fn connect(url: &str) -> Result<Self, tonic::transport::Error> {
+        let endpoint = Endpoint::from_shared(url.to_owned())?.connect_timeout(std::time::Duration::from_secs(5));
+        Ok(Self::new(endpoint.connect_lazy()))
+    }
+
+    /// Sends this header with every call.
+    pub fn with_header(mut self, name: HeaderName, value: HeaderValue) -> Self {
+        self.headers.insert(name, value);
+        self
+    }
+
+    /// Calls as the holder of `token`. One that cannot stand in a header is sent as no credential.
+    pub fn with_bearer(self, token: &str) -> Self {
+        match HeaderValue::try_from(format!("Bearer {token}")) {
+            Ok(value) => self.with_header(AUTHORIZATION, value),
+            Err(_) => self,
+        }
+    }
+
+    clients! {
+        accounts: account_service_client::AccountServiceClient,
+        admin: admin_service_client::AdminServiceClient,
+        cards: card_service_client::CardServiceClient,
+        keys: key_service_client::KeyServiceClient,
+        search: search_service_client::SearchServiceClient,
+        tags: tag_service_client::TagServiceClient,
+    }
+}
+
+impl Service<Request<Body>> for Core {
+    type Response = Response<Body>;
+    type Error = BoxError;
+    type Future = <Transport as Service<Request<Body>>>::Future;
+
+    fn poll_ready(&mut self, cx: &mut Context<'_>) -> Poll<Result<(), BoxError>> {
+        self.transport.poll_ready(cx)
+    }
+
+    fn call(&mut self, mut request: Request<Body>) -> Self::Future {
+        request.headers_mut().extend(self.headers.clone());
+        self.transport.call(request)
+    }
+}

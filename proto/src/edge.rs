@@ -1,0 +1,163 @@
+//! What every HTTP listener does alike: name the request, log it, read its body, and speak for its caller.
+
+use std::{
+    net::SocketAddr,
+    time::{Duration, Instant, SystemTime, UNIX_EPOCH},
+};
+
+use axum::{
+    Router,
+    body::{Body, Bytes},
+    extract::{ConnectInfo, FromRequest, MatchedPath, Request, State},
+    middleware::Next,
+    response::{IntoResponse, Response},
+    routing::get,
+};
+use http::{
+    HeaderName, HeaderValue, StatusCode,
+    header::{AUTHORIZATION, CACHE_CONTROL, CONTENT_TYPE, RETRY_AFTER, X_CONTENT_TYPE_OPTIONS},
+    request::Parts,
+};
+use schemars::JsonSchema;
+use serde::Serialize;
+use tracing::Instrument;
+use uuid::Uuid;
+
+use crate::{Core, MAX_MESSAGE_BYTES, Reason, Refusal, pb};
+
+pub const REQUEST_ID: HeaderName = HeaderName::from_static("x-request-id");
+pub const FORWARDED_FOR: HeaderName = HeaderName::from_static("x-forwarded-for");
+
+/// Middleware for an edge: every request gets a fresh id, whatever the caller sent.
+pub async fn log_with_new_id(request: Request, next: Next) -> Response {
+    log(Uuid::new_v4(), request, next).await
+}
+
+/// Middleware for core, which keeps the edge's id so that one search finds both log lines.
+pub async fn log_with_given_id(request: Request, next: Next) -> Response {
+    let given = request.headers().get(REQUEST_ID).and_then(|id| Uuid::try_parse_ascii(id.as_bytes()).ok());
+    log(given.unwrap_or_else(Uuid::new_v4), request, next).await
+}
+
+async fn log(id: Uuid, mut request: Request, next: Next) -> Response {
+    let header = HeaderValue::try_from(id.to_string()).expect("a UUID is ASCII");
+    request.headers_mut().insert(REQUEST_ID, header.clone());
+    // Paths and queries can hold keys and private words, so only the route's pattern is logged.
+    let route = match request.extensions().get::<MatchedPath>().map(MatchedPath::as_str) {
+        Some(pattern) if pattern.starts_with("/teak.v1.") && is_rpc_name(request.uri().path()) => request.uri().path(),
+        Some(pattern) => pattern,
+        None => "-",
+    }
+    .to_owned();
+    let method = request.method().clone();
+    let started = Instant::now();
+    async move {
+        let mut response = next.run(request).await;
+        response.headers_mut().insert(REQUEST_ID, header);
+        let status = response.status().as_u16();
+        let grpc_status = response.headers().get("grpc-status").and_then(|code| code.to_str().ok());
+        let ms = started.elapsed().as_micros() as f64 / 1000.0;
+        if route.ends_with("/healthz") || route.ends_with("/readyz") {
+            tracing::debug!(%method, route, status, ms, "answered");
+        } else {
+            tracing::info!(%method, route, status, grpc_status, ms, "answered");
+        }
+        response
+    }
+    .instrument(tracing::error_span!("request", request_id = %id))
+    .await
+}
+
+fn is_rpc_name(path: &str) -> bool {
+    path.len() < 80 && path.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"./".contains(&byte))
+}
+
+impl Core {
+    /// Calls as whoever sent this request: their bearer, the request's id, and the addresses that it came through.
+    pub fn for_request(&self, request: &Parts) -> Self {
+        let mut core = self.clone();
+        for name in [AUTHORIZATION, REQUEST_ID] {
+            if let Some(value) = request.headers.get(&name) {
+                core = core.with_header(name, value.clone());
+            }
+        }
+        let peer = request.extensions.get::<ConnectInfo<SocketAddr>>().map(|peer| peer.ip().to_string());
+        let earlier = request.headers.get_all(FORWARDED_FOR).iter().filter_map(|hop| hop.to_str().ok());
+        match HeaderValue::try_from(earlier.chain(peer.as_deref()).collect::<Vec<_>>().join(", ")) {
+            Ok(hops) => core.with_header(FORWARDED_FOR, hops),
+            Err(_) => core,
+        }
+    }
+
+    /// The origin in every link that Teak gives out.
+    pub async fn public_url(&self) -> Result<String, Refusal> {
+        Ok(self.accounts().get_server_info(pb::GetServerInfoRequest {}).await?.into_inner().public_url)
+    }
+}
+
+/// The whole body of a JSON request, less the byte order mark that some Windows tools put first.
+pub async fn read_body(body: Body) -> Result<Bytes, Refusal> {
+    let mut request = Request::new(body);
+    axum::extract::DefaultBodyLimit::max(MAX_MESSAGE_BYTES).apply(&mut request);
+    match Bytes::from_request(request, &()).await {
+        Ok(bytes) if bytes.starts_with("\u{feff}".as_bytes()) => Ok(bytes.slice(3..)),
+        Ok(bytes) => Ok(bytes),
+        Err(fault) if fault.status() == StatusCode::PAYLOAD_TOO_LARGE => Err(Refusal::body_too_large()),
+        Err(_) => Err(Reason::BadRequest.because("the request's body was cut off")),
+    }
+}
+
+pub fn json_response(status: StatusCode, body: &impl Serialize) -> Response {
+    let headers = [
+        (CONTENT_TYPE, "application/json; charset=utf-8"),
+        (CACHE_CONTROL, "no-store"),
+        (X_CONTENT_TYPE_OPTIONS, "nosniff"),
+    ];
+    match serde_json::to_vec(body) {
+        Ok(json) => (status, headers, json).into_response(),
+        Err(error) => Reason::InternalError.because(error.to_string()).into_response(),
+    }
+}
+
+impl IntoResponse for Refusal {
+    fn into_response(self) -> Response {
+        let mut response = json_response(self.status, &self);
+        let headers = response.headers_mut();
+        if self.reason == Reason::ServiceUnavailable {
+            headers.insert(RETRY_AFTER, 1.into());
+        }
+        if let Some(retry_at) = self.retry_at {
+            let at = UNIX_EPOCH + Duration::from_millis(retry_at.unsigned_abs());
+            let seconds = at.duration_since(SystemTime::now()).unwrap_or_default().as_secs_f64().ceil().max(1.0) as u64;
+            headers.insert(RETRY_AFTER, seconds.into());
+            headers.insert("ratelimit-reset", seconds.into());
+            headers.insert("ratelimit-remaining", 0.into());
+            if let Some(limit) = self.limit {
+                headers.insert("ratelimit-limit", limit.into());
+            }
+        }
+        response
+    }
+}
+
+/// The answer of a health or readiness probe.
+#[derive(Serialize, JsonSchema)]
+pub struct Health {
+    status: &'static str,
+    service: &'static str,
+    version: &'static str,
+}
+
+const HEALTHY: Health = Health { status: "ok", service: "teak-api", version: "v1" };
+
+/// `/healthz` says that this process runs, and `/readyz` that it reaches core and core its database.
+pub fn probes(core: Core) -> Router {
+    async fn ready(State(core): State<Core>) -> Result<Response, Refusal> {
+        core.accounts().check_ready(pb::CheckReadyRequest {}).await?;
+        Ok(json_response(StatusCode::OK, &HEALTHY))
+    }
+    Router::new()
+        .route("/healthz", get(async || json_response(StatusCode::OK, &HEALTHY)))
+        .route("/readyz", get(ready))
+        .with_state(core)
+}

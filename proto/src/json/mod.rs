@@ -1,0 +1,37 @@
+//! The public JSON shapes that the edges share.
+//!
+//! Protobuf's own JSON mapping writes 64-bit numbers as strings and drops nulls, so it is not used. Most answers are
+//! the generated messages, which `build.rs` makes serialisable. Here are the inputs, and the answers that differ.
+
+mod bulk;
+mod cards;
+
+pub use bulk::{BulkOperation, BulkReport, bulk_request};
+pub use cards::{CardEdits, Created, NewCard};
+use serde::{Deserialize, Deserializer, de::DeserializeOwned};
+use serde_json::Value;
+
+use crate::{Refusal, pb};
+
+/// Reads a typed input from parsed JSON. The refusal names the field at fault.
+pub fn decode<T: DeserializeOwned>(value: &Value) -> Result<T, Refusal> {
+    // serde would also fill a struct from an array, by position.
+    if !value.is_object() {
+        return Err(Refusal::invalid("expected a JSON object"));
+    }
+    serde_path_to_error::deserialize(value).map_err(|fault| match fault.path().iter().next() {
+        Some(_) => Refusal::invalid(format!("{}: {}", fault.path(), fault.inner())),
+        None => Refusal::invalid(fault.inner().to_string()),
+    })
+}
+
+/// For a field where `null` means "clear it": absent is `None`, and `null` is `Some(None)`.
+pub fn clearable<'de, D: Deserializer<'de>, T: Deserialize<'de>>(input: D) -> Result<Option<Option<T>>, D::Error> {
+    Option::deserialize(input).map(Some)
+}
+
+impl From<Vec<String>> for pb::Strings {
+    fn from(values: Vec<String>) -> Self {
+        Self { values }
+    }
+}

@@ -1,0 +1,111 @@
+//! The words that stand for the contracts' enum values in JSON, in query strings and on the command line.
+
+use std::{borrow::Cow, fmt, str::FromStr};
+
+use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
+
+use crate::pb;
+
+macro_rules! words {
+    ($($name:ident { $($variant:ident = $word:literal),+ $(,)? })+) => {$(
+        impl pb::$name {
+            pub const WORDS: &[&str] = &[$($word),+];
+
+            pub fn word(self) -> &'static str {
+                match self {
+                    Self::Unspecified => "",
+                    $(Self::$variant => $word,)+
+                }
+            }
+        }
+
+        impl FromStr for pb::$name {
+            type Err = String;
+
+            fn from_str(word: &str) -> Result<Self, String> {
+                match word {
+                    $($word => Ok(Self::$variant),)+
+                    _ => Err(format!("must be one of {}", Self::WORDS.join(", "))),
+                }
+            }
+        }
+
+        impl fmt::Display for pb::$name {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.pad(self.word())
+            }
+        }
+
+        impl Serialize for pb::$name {
+            fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+                serializer.serialize_str(self.word())
+            }
+        }
+
+        impl<'de> Deserialize<'de> for pb::$name {
+            fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+                String::deserialize(deserializer)?.parse().map_err(de::Error::custom)
+            }
+        }
+
+        impl JsonSchema for pb::$name {
+            fn inline_schema() -> bool {
+                true
+            }
+
+            fn schema_name() -> Cow<'static, str> {
+                stringify!($name).into()
+            }
+
+            fn json_schema(_: &mut SchemaGenerator) -> Schema {
+                json_schema!({ "type": "string", "enum": Self::WORDS })
+            }
+        }
+    )+};
+}
+
+words! {
+    Archived { Exclude = "exclude", Only = "only", Include = "include" }
+    CardType {
+        Text = "text", Link = "link", Image = "image", Video = "video",
+        Audio = "audio", Document = "document", Palette = "palette", Quote = "quote",
+    }
+    ContentKind { Article = "article", Document = "document", Transcript = "transcript", Content = "content" }
+    FieldGroup { Content = "content", Metadata = "metadata", Processing = "processing" }
+    Scope { Read = "read", Write = "write", Account = "account", Admin = "admin" }
+    SearchMode { Hybrid = "hybrid", Keyword = "keyword", Semantic = "semantic" }
+    SemanticState { Ready = "ready", Loading = "loading", Off = "off", Unavailable = "unavailable" }
+    Similarity { Ok = "ok", Pending = "pending", Unavailable = "unavailable" }
+    Sort { Newest = "newest", Oldest = "oldest", Relevance = "relevance", Shuffle = "shuffle" }
+}
+
+pub const HUES: [&str; 11] =
+    ["red", "orange", "yellow", "green", "teal", "cyan", "blue", "purple", "pink", "brown", "neutral"];
+
+pub const STYLES: [&str; 13] = [
+    "abstract",
+    "cinematic",
+    "dark",
+    "illustrative",
+    "minimal",
+    "monochrome",
+    "moody",
+    "pastel",
+    "photographic",
+    "retro",
+    "surreal",
+    "vintage",
+    "vibrant",
+];
+
+pub(crate) fn required<E: TryFrom<i32> + Serialize, S: Serializer>(number: &i32, out: S) -> Result<S::Ok, S::Error> {
+    E::try_from(*number).map_err(|_| ser::Error::custom("core sent an enum value from a later release"))?.serialize(out)
+}
+
+pub(crate) fn optional<E: TryFrom<i32> + Serialize, S: Serializer>(
+    number: &Option<i32>,
+    out: S,
+) -> Result<S::Ok, S::Error> {
+    number.and_then(|number| E::try_from(number).ok()).serialize(out)
+}

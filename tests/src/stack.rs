@@ -1,0 +1,188 @@
+//! A running Teak with a database of its own.
+//!
+//! `TEAK_TEST_POSTGRES_URL` (a server, with no database name) puts it on PostgreSQL, and `TEAK_TEST_SPLIT=1` runs core
+//! and the two edges as separate processes.
+
+use std::{
+    env,
+    path::{Path, PathBuf},
+    process::{Command, ExitStatus},
+};
+
+use tempfile::TempDir;
+
+use crate::{Process, Ran, User, eventually, free_address, teak};
+
+pub const BOOTSTRAP_KEY: &str =
+    "teakapi_secret_live_7e57ab1e_0123456789abcdef0123456789abcdef0123456789abcdef0123456789abcdef";
+
+#[derive(Default)]
+pub struct StackBuilder {
+    settings: Vec<(String, String)>,
+    home: Option<PathBuf>,
+}
+
+impl StackBuilder {
+    /// Sets an environment variable for every server process.
+    pub fn env(mut self, name: &str, value: &str) -> Self {
+        self.settings.push((name.into(), value.into()));
+        self
+    }
+
+    /// Turns on search by meaning, with the default model.
+    pub fn with_model(self) -> Self {
+        self.env("TEAK_EMBEDDING_MODEL", "Xenova/all-MiniLM-L6-v2")
+    }
+
+    /// Keeps the data in a folder that outlives the stack.
+    pub fn home(self, folder: &Path) -> Self {
+        Self { home: Some(folder.into()), ..self }
+    }
+
+    pub fn start(self) -> Stack {
+        let scratch = TempDir::new().expect("a temporary folder");
+        let home = self.home.unwrap_or_else(|| scratch.path().into());
+        let rest = free_address();
+        let split = env::var_os("TEAK_TEST_SPLIT").is_some();
+        let (core, mcp) = if split { (free_address(), free_address()) } else { (rest.clone(), rest.clone()) };
+        let mut stack = Stack {
+            processes: Vec::new(),
+            rest_url: format!("http://{rest}"),
+            mcp_url: format!("http://{mcp}/mcp"),
+            grpc_url: format!("http://{core}"),
+            roles: match split {
+                true => vec![(&["serve", "core"], core), (&["serve", "mcp"], mcp), (&["serve", "rest"], rest)],
+                false => vec![(&["up"], rest)],
+            },
+            settings: self.settings,
+            database: env::var("TEAK_TEST_POSTGRES_URL").ok().map(Database::create),
+            home,
+            scratch,
+        };
+        stack.launch();
+        stack
+    }
+}
+
+pub struct Stack {
+    // First, so that the servers end before their data goes.
+    processes: Vec<Process>,
+    /// The origin of REST, and the public URL unless a test sets another.
+    pub rest_url: String,
+    /// The MCP endpoint, ending in `/mcp`.
+    pub mcp_url: String,
+    pub grpc_url: String,
+    roles: Vec<(&'static [&'static str], String)>,
+    settings: Vec<(String, String)>,
+    database: Option<Database>,
+    home: PathBuf,
+    scratch: TempDir,
+}
+
+impl Stack {
+    pub fn builder() -> StackBuilder {
+        StackBuilder::default()
+    }
+
+    /// A Teak without search by meaning.
+    pub fn start() -> Self {
+        Self::builder().start()
+    }
+
+    fn launch(&mut self) {
+        for (arguments, address) in &self.roles {
+            let mut command = teak(&self.home);
+            command
+                .args(*arguments)
+                .env("TEAK_LISTEN", address)
+                .env("TEAK_PUBLIC_URL", &self.rest_url)
+                .env("TEAK_CORE_URL", &self.grpc_url)
+                .env("TEAK_BOOTSTRAP_KEY", BOOTSTRAP_KEY)
+                .env("TEAK_LOG_FORMAT", "json")
+                .envs(self.database.iter().map(|database| ("TEAK_DATABASE_URL", database.url())))
+                .envs(self.settings.iter().cloned());
+            let mut process = Process::spawn(&mut command, &self.scratch.path().join(arguments.join("-")));
+            process.wait_until_listening(address);
+            self.processes.push(process);
+        }
+    }
+
+    /// Ends every process with SIGTERM, edges first.
+    pub fn stop(&mut self) -> Vec<ExitStatus> {
+        self.processes.iter_mut().rev().map(Process::terminate).collect()
+    }
+
+    /// Kills whatever still runs, and starts again on the same data and addresses with these settings added.
+    pub fn restart(&mut self, settings: &[(&str, &str)]) {
+        self.processes.clear();
+        self.settings.extend(settings.iter().map(|&(name, value)| (name.into(), value.into())));
+        self.launch();
+    }
+
+    /// The owner, through the bootstrap key.
+    pub fn admin(&self) -> User {
+        self.with_key(BOOTSTRAP_KEY)
+    }
+
+    /// A new account, through its `account` key.
+    pub fn user(&self) -> User {
+        let email = format!("reader{}@example.com", fastrand::u64(..));
+        let created = self.admin().cli(&["admin", "users", "create", &email, "--json"]).json();
+        self.with_key(created["key"].as_str().expect("a new account has a key"))
+    }
+
+    pub fn with_key(&self, key: &str) -> User {
+        User::new(self, Some(key))
+    }
+
+    pub fn anonymous(&self) -> User {
+        User::new(self, None)
+    }
+
+    /// Waits until the model is loaded.
+    pub fn wait_for_model(&self) {
+        let admin = self.admin();
+        eventually("the model", || (admin.get("/v1/status").ok()["semantic"] == "ready").then_some(()));
+    }
+
+    /// What every server process has logged, as JSON lines.
+    pub fn log(&self) -> String {
+        self.processes.iter().map(Process::log).collect()
+    }
+
+    pub fn core_process(&self) -> &Process {
+        &self.processes[0]
+    }
+
+    /// Holds `data/`, the data folder.
+    pub fn home(&self) -> &Path {
+        &self.home
+    }
+}
+
+struct Database {
+    server: String,
+    name: String,
+}
+
+impl Database {
+    fn create(server: String) -> Self {
+        let database = Self { server, name: format!("teak_{}", fastrand::u64(..)) };
+        database.run(&format!("CREATE DATABASE {}", database.name)).ok();
+        database
+    }
+
+    fn url(&self) -> String {
+        format!("{}/{}", self.server, self.name)
+    }
+
+    fn run(&self, statement: &str) -> Ran {
+        Ran::of(Command::new("psql").args([&format!("{}/postgres", self.server), "-Xc", statement]))
+    }
+}
+
+impl Drop for Database {
+    fn drop(&mut self) {
+        self.run(&format!("DROP DATABASE {} WITH (FORCE)", self.name));
+    }
+}

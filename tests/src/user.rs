@@ -1,0 +1,146 @@
+//! One caller of a stack, on every edge.
+
+use std::{path::PathBuf, process::Command};
+
+use reqwest::{
+    Method,
+    blocking::{Client, RequestBuilder},
+};
+use serde_json::{Value, json};
+use teak_proto::Core;
+
+use crate::{Ran, Reply, Stack, ToolReply, eventually, strings, teak};
+
+#[derive(Clone)]
+pub struct User {
+    pub key: Option<String>,
+    http: Client,
+    rest_url: String,
+    mcp_url: String,
+    grpc_url: String,
+    home: PathBuf,
+}
+
+/// `path` with an encoded query string.
+pub fn query(path: &str, parameters: &[(&str, &str)]) -> String {
+    format!("{path}?{}", form_urlencoded::Serializer::new(String::new()).extend_pairs(parameters).finish())
+}
+
+impl User {
+    pub(crate) fn new(stack: &Stack, key: Option<&str>) -> Self {
+        Self {
+            key: key.map(Into::into),
+            http: crate::http(),
+            rest_url: stack.rest_url.clone(),
+            mcp_url: stack.mcp_url.clone(),
+            grpc_url: stack.grpc_url.clone(),
+            home: stack.home().into(),
+        }
+    }
+
+    /// The same account through a new API key of this scope.
+    pub fn with_scope(&self, scope: &str) -> Self {
+        let key = self.post("/v1/keys", json!({ "scope": scope })).status(201)["key"].as_str().map(Into::into);
+        Self { key, ..self.clone() }
+    }
+
+    fn authorized(&self, method: Method, url: String) -> RequestBuilder {
+        self.key.iter().fold(self.http.request(method, url), RequestBuilder::bearer_auth)
+    }
+
+    /// A REST request to finish by hand and pass to [`Reply::to`].
+    pub fn request(&self, method: Method, path: &str) -> RequestBuilder {
+        self.authorized(method, format!("{}{path}", self.rest_url))
+    }
+
+    pub fn send(&self, method: Method, path: &str, body: Value) -> Reply {
+        Reply::to(self.request(method, path).header("content-type", "application/json").body(body.to_string()))
+    }
+
+    pub fn get(&self, path: &str) -> Reply {
+        Reply::to(self.request(Method::GET, path))
+    }
+
+    pub fn post(&self, path: &str, body: Value) -> Reply {
+        self.send(Method::POST, path, body)
+    }
+
+    pub fn patch(&self, path: &str, body: Value) -> Reply {
+        self.send(Method::PATCH, path, body)
+    }
+
+    pub fn delete(&self, path: &str) -> Reply {
+        Reply::to(self.request(Method::DELETE, path))
+    }
+
+    /// Saves a card over REST and gives its id.
+    #[track_caller]
+    pub fn save(&self, card: Value) -> String {
+        self.post("/v1/cards", card).ok()["cardId"].as_str().expect("a saved card has an id").into()
+    }
+
+    /// Saves a text card and gives its id.
+    #[track_caller]
+    pub fn note(&self, content: &str) -> String {
+        self.save(json!({ "content": content, "cardType": "text" }))
+    }
+
+    #[track_caller]
+    pub fn card(&self, id: &str) -> Value {
+        self.get(&format!("/v1/cards/{id}")).ok()
+    }
+
+    /// The ids on one page of `GET /v1/cards`.
+    #[track_caller]
+    pub fn list(&self, parameters: &[(&str, &str)]) -> Vec<String> {
+        strings(&self.get(&query("/v1/cards", parameters)).ok()["items"], "id")
+    }
+
+    /// The ids that a keyword search finds, newest first.
+    #[track_caller]
+    pub fn find(&self, q: &str) -> Vec<String> {
+        self.list(&[("q", q), ("mode", "keyword"), ("limit", "100")])
+    }
+
+    /// Waits until everything saved has been read and indexed, and checks that no job failed.
+    #[track_caller]
+    pub fn settle(&self) {
+        let status = eventually("jobs to end", || Some(self.get("/v1/status").ok()).filter(|s| s["pendingJobs"] == 0));
+        assert_eq!(status["failedJobs"], 0);
+    }
+
+    /// An MCP request to finish by hand. `suffix` follows `/mcp` in the URL.
+    pub fn mcp_request(&self, method: Method, suffix: &str) -> RequestBuilder {
+        self.authorized(method, format!("{}{suffix}", self.mcp_url)).header("content-type", "application/json")
+    }
+
+    /// Posts one JSON-RPC message or a batch.
+    pub fn mcp(&self, message: Value) -> Reply {
+        Reply::to(self.mcp_request(Method::POST, "").body(message.to_string()))
+    }
+
+    #[track_caller]
+    pub fn call(&self, tool: &str, arguments: Value) -> ToolReply {
+        let params = json!({ "name": tool, "arguments": arguments });
+        ToolReply::from(self.mcp(json!({ "jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": params })).ok())
+    }
+
+    /// The generated gRPC clients. Run their calls with [`crate::block_on`].
+    pub fn grpc(&self) -> Core {
+        let _runtime = crate::runtime().enter();
+        let core = Core::connect(&self.grpc_url).expect("the URL is valid");
+        self.key.iter().fold(core, |core, key| core.with_bearer(key))
+    }
+
+    /// `teak`, signed in as this user.
+    pub fn command(&self, arguments: &[&str]) -> Command {
+        let mut command = teak(&self.home);
+        command.args(arguments).env("TEAK_API_URL", &self.rest_url);
+        command.envs(self.key.iter().map(|key| ("TEAK_API_KEY", key)));
+        command
+    }
+
+    pub fn cli(&self, arguments: &[&str]) -> Ran {
+        Ran::of(&mut self.command(arguments))
+    }
+}
