@@ -1,0 +1,158 @@
+//! Other people's clients against Teak: the official MCP SDKs, the MCP conformance suite and `grpcurl`.
+//!
+//! `tests/run` installs them and names them in `TEAK_TEST_*` variables.
+
+use std::{
+    env,
+    ffi::OsString,
+    io::{self, Write},
+    process::Command,
+};
+
+use serde_json::{Value, json};
+use teak_tests::{Ran, Stack, strings};
+
+const LEGACY: &str = "2025-11-25";
+const MODERN: &str = "2026-07-28";
+
+const CONTENT: &str = "Oil the garden bench before winter";
+const QUERY: &str = "bench";
+
+/// The path in this variable. Without one the test is skipped, which CI does not allow.
+fn installed(variable: &str) -> Option<OsString> {
+    let path = env::var_os(variable);
+    if path.is_none() {
+        assert!(!env::var("CI").is_ok_and(|ci| ci == "true"), "{variable} is not set: use tests/run");
+        let thread = std::thread::current();
+        let test = thread.name().unwrap_or("a client test");
+        // Not `eprintln!`, which is hidden when a test passes.
+        let _ = writeln!(io::stderr(), "skipped {test}: {variable} is not set, use tests/run");
+    }
+    path
+}
+
+/// Runs a program of `tests/clients`. It goes in on stdin, so Node looks for its imports in the current folder.
+fn saves_and_finds(interpreter: &mut Command, program: &str, variant: &str, revision: &str) {
+    let stack = Stack::start();
+    let user = stack.user().with_scope("write");
+    user.note("A card that the search must leave out");
+    let key = user.key.as_deref().expect("the user has a key");
+
+    interpreter.args(["-", variant, stack.mcp_url.as_str(), key, CONTENT, QUERY]);
+    let report = Ran::with_input(interpreter, program.as_bytes()).json();
+
+    // A client that cannot speak the modern revision to us falls back without a word.
+    assert_eq!(report["revision"], revision);
+    assert_eq!(user.card(report["cardId"].as_str().expect("the client prints an id"))["content"], CONTENT);
+}
+
+fn typescript(variant: &str, revision: &str) {
+    let Some(packages) = installed("TEAK_TEST_NODE_PACKAGES") else { return };
+    let program = include_str!("../clients/typescript_client.mjs");
+    saves_and_finds(Command::new("node").current_dir(packages).arg("--input-type=module"), program, variant, revision);
+}
+
+fn python(variant: &str, revision: &str) {
+    let Some(python) = installed("TEAK_TEST_PYTHON") else { return };
+    let program = include_str!("../clients/python_client.py");
+    saves_and_finds(Command::new(python).arg("-I"), program, variant, revision);
+}
+
+#[test]
+fn typescript_v1_saves_and_finds_a_card() {
+    typescript("v1", LEGACY);
+}
+
+#[test]
+fn typescript_v2_saves_and_finds_a_card() {
+    typescript("v2", LEGACY);
+}
+
+#[test]
+fn typescript_v2_negotiates_the_modern_revision() {
+    typescript("v2-auto", MODERN);
+}
+
+#[test]
+fn python_saves_and_finds_a_card() {
+    python("default", MODERN);
+}
+
+#[test]
+fn python_in_legacy_mode_saves_and_finds_a_card() {
+    python("legacy", LEGACY);
+}
+
+#[test]
+fn grpcurl_saves_and_finds_a_card_through_reflection() {
+    let Some(grpcurl) = installed("TEAK_TEST_GRPCURL") else { return };
+    let stack = Stack::start();
+    let user = stack.user();
+    user.note("A card that the search must leave out");
+    let address = stack.grpc_url.trim_start_matches("http://");
+    let bearer = format!("authorization: Bearer {}", user.key.as_deref().expect("the user has a key"));
+    let run =
+        |arguments: &[&str]| Ran::of(Command::new(&grpcurl).args(["-plaintext", "-max-time", "60"]).args(arguments));
+    let call = |method: &str, request: Value| {
+        let request = request.to_string();
+        run(&["-rpc-header", bearer.as_str(), "-d", request.as_str(), address, method]).json()
+    };
+
+    // Reflection and health need no key.
+    let services = run(&[address, "list"]).ok();
+    assert!(services.lines().any(|service| service == "teak.v1.CardService"), "{services}");
+    assert_eq!(run(&[address, "grpc.health.v1.Health/Check"]).json()["status"], "SERVING");
+
+    let saved = call("teak.v1.CardService/CreateCard", json!({ "card": { "content": CONTENT } }));
+    let id = saved["card"]["id"].as_str().expect("a saved card has an id");
+    let found = call("teak.v1.SearchService/ListCards", json!({ "q": QUERY }));
+
+    assert_eq!(strings(&found["items"], "id"), [id]);
+    assert_eq!(user.card(id)["content"], CONTENT);
+}
+
+/// The scenarios left out need the suite's own fixture tools, or features that Teak does not declare.
+fn conforms(revision: &str, scenarios: &[&str]) {
+    let Some(packages) = installed("TEAK_TEST_NODE_PACKAGES") else { return };
+    let stack = Stack::start();
+    // The suite cannot send a header, so the key goes in the URL.
+    let created = stack.user().post("/me/mcp/keys", json!({})).ok();
+    let url = format!("{}/k/{}", stack.mcp_url, created["key"].as_str().expect("a new key is shown"));
+
+    let mut failures = Vec::new();
+    for &scenario in scenarios {
+        let ran = Ran::of(
+            Command::new("node")
+                .current_dir(&packages)
+                .args(["node_modules/.bin/conformance", "server", "--url", url.as_str()])
+                .args(["--spec-version", revision, "--scenario", scenario])
+                .args(["--expected-failures", concat!(env!("CARGO_MANIFEST_DIR"), "/clients/baseline.yml")]),
+        );
+        // A scenario that does not belong to the revision is skipped, and also exits with 0.
+        if ran.code != 0 || !ran.stdout.contains("Passed:") {
+            failures.push(format!("{scenario} exited with {}:\n{}{}", ran.code, ran.stdout, ran.stderr));
+        }
+    }
+    assert!(failures.is_empty(), "{}", failures.join("\n"));
+}
+
+#[test]
+fn the_legacy_conformance_scenarios_pass() {
+    conforms(LEGACY, &["server-initialize", "ping", "tools-list", "resources-list", "dns-rebinding-protection"]);
+}
+
+#[test]
+fn the_modern_conformance_scenarios_pass() {
+    conforms(
+        MODERN,
+        &[
+            "server-stateless",
+            "tools-list",
+            "resources-list",
+            "dns-rebinding-protection",
+            "caching",
+            "http-header-validation",
+            "sep-2164-resource-not-found",
+        ],
+    );
+}
