@@ -42,6 +42,7 @@ reasons! {
     Unauthorized = "UNAUTHORIZED", 401, Unauthenticated;
     InvalidApiKey = "INVALID_API_KEY", 401, Unauthenticated;
     Forbidden = "FORBIDDEN", 403, PermissionDenied;
+    InsufficientScope = "insufficient_scope", 403, PermissionDenied;
     NotFound = "NOT_FOUND", 404, NotFound;
     NoContent = "NO_CONTENT", 404, NotFound;
     MethodNotAllowed = "METHOD_NOT_ALLOWED", 405, Unimplemented;

@@ -5,21 +5,28 @@
 
 mod bulk;
 mod cards;
+mod filters;
 
 pub use bulk::{BulkOperation, BulkReport, bulk_request};
 pub use cards::{CardEdits, Created, NewCard};
+pub use filters::CardFilters;
 use serde::{Deserialize, Deserializer, de::DeserializeOwned};
 use serde_json::Value;
 
 use crate::{Refusal, pb};
 
-/// Reads a typed input from parsed JSON. The refusal names the field at fault.
+/// Reads a typed input from parsed JSON.
 pub fn decode<T: DeserializeOwned>(value: &Value) -> Result<T, Refusal> {
     // serde would also fill a struct from an array, by position.
     if !value.is_object() {
         return Err(Refusal::invalid("expected a JSON object"));
     }
-    serde_path_to_error::deserialize(value).map_err(|fault| match fault.path().iter().next() {
+    read(value)
+}
+
+/// Reads a typed input from any format. The refusal names the field at fault.
+pub fn read<'de, T: Deserialize<'de>>(input: impl Deserializer<'de>) -> Result<T, Refusal> {
+    serde_path_to_error::deserialize(input).map_err(|fault| match fault.path().iter().next() {
         Some(_) => Refusal::invalid(format!("{}: {}", fault.path(), fault.inner())),
         None => Refusal::invalid(fault.inner().to_string()),
     })

@@ -1,0 +1,7 @@
+-- Tokens are made in Rust. This tokenizer only splits them at spaces again. The rowid is the card's key.
+CREATE VIRTUAL TABLE words USING fts5(
+    tokens,
+    content = '',
+    contentless_delete = 1,
+    tokenize = "ascii tokenchars '+#=^~_'"
+);

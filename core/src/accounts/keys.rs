@@ -1,0 +1,152 @@
+//! API keys and connect keys.
+
+use base64::{Engine, prelude::BASE64_URL_SAFE_NO_PAD};
+use diesel::prelude::*;
+use diesel_async::RunQueryDsl;
+use http::StatusCode;
+use teak_proto::{
+    Reason,
+    pb::{self, KeyKind, Scope},
+};
+
+use super::{Actor, users};
+use crate::{
+    Library,
+    error::{Result, invalid, not_found},
+    ids,
+    store::{Db, schema::credentials, sql},
+    text,
+};
+
+const MAX_LIVE_KEYS: i64 = 10;
+const MAX_NAME_CHARS: usize = 60;
+
+pub const API: &str = "api";
+pub const CONNECT: &str = "connect";
+/// An API key that the operator chose. It is outside the cap.
+pub const BOOTSTRAP: &str = "bootstrap";
+
+#[derive(Queryable, Insertable)]
+#[diesel(table_name = credentials)]
+pub struct Credential {
+    id: String,
+    owner: i64,
+    kind: String,
+    name: String,
+    scope: String,
+    prefix: String,
+    secret_hash: Vec<u8>,
+    created_at: i64,
+    last_used_at: Option<i64>,
+    revoked_at: Option<i64>,
+}
+
+impl From<Credential> for pb::Key {
+    fn from(Credential { id, name, scope, prefix, created_at, last_used_at, revoked_at, .. }: Credential) -> Self {
+        let scope = scope.parse::<Scope>().unwrap_or_default().into();
+        Self { id, name, scope, prefix, created_at, last_used_at, revoked_at }
+    }
+}
+
+impl Credential {
+    pub fn new(owner: i64, kind: &str, name: &str, scope: Scope, secret: &str, created_at: i64) -> Self {
+        // An API key's last part is its secret. The parts before it only tell keys apart.
+        let prefix = if kind == CONNECT { &secret[..10] } else { secret.rsplit_once('_').map_or("", |parts| parts.0) };
+        Self {
+            id: ids::new_id(),
+            owner,
+            kind: kind.into(),
+            name: name.into(),
+            scope: scope.word().into(),
+            prefix: prefix.into(),
+            secret_hash: ids::sha256(secret).into(),
+            created_at,
+            last_used_at: None,
+            revoked_at: None,
+        }
+    }
+
+    pub async fn insert(self, db: &mut Db) -> Result<pb::Key> {
+        diesel::insert_into(credentials::table).values(&self).execute(db).await?;
+        Ok(self.into())
+    }
+}
+
+pub fn new_api_key() -> String {
+    let (lookup, secret) = (rand::random::<[u8; 4]>(), rand::random::<[u8; 32]>());
+    format!("teakapi_secret_live_{}_{}", hex::encode(lookup), hex::encode(secret))
+}
+
+pub fn is_api_key(token: &str) -> bool {
+    let parts: Vec<&str> = token.split('_').collect();
+    parts.iter().all(|part| !part.is_empty() && part.bytes().all(|byte| byte.is_ascii_alphanumeric()))
+        && matches!(parts[..], ["teakapi", "secret" | "pub", _, lookup, secret] if lookup.len() == 8 && secret.len() == 64)
+}
+
+fn stored_kinds(kind: KeyKind) -> Vec<&'static str> {
+    if kind == KeyKind::Connect { vec![CONNECT] } else { vec![API, BOOTSTRAP] }
+}
+
+/// The caller, acting on their own account or, as an admin, on the one with this e-mail address.
+async fn acting_on(library: &Library, actor: &Actor, email: &str) -> Result<Actor> {
+    if email.is_empty() {
+        return Ok(actor.clone());
+    }
+    actor.require(Scope::Admin)?;
+    let account = library.store.read(async |db| users::by_email(db, email).await).await?;
+    Ok(Actor { owner: account.key, scope: account.full_scope(), ..actor.clone() })
+}
+
+pub async fn create(library: &Library, actor: &Actor, request: pb::CreateKeyRequest) -> Result<pb::CreateKeyResponse> {
+    let actor = acting_on(library, actor, &request.email).await?;
+    let scope = if request.scope() == Scope::Unspecified { Scope::Write } else { request.scope() };
+    actor.require(scope)?;
+    let (kind, default_name, key) = match request.kind() {
+        KeyKind::Connect if scope != Scope::Write => return Err(invalid("scope: a connect key always has write")),
+        KeyKind::Connect => {
+            (CONNECT, "Assistant", format!("tsk_{}", BASE64_URL_SAFE_NO_PAD.encode(rand::random::<[u8; 32]>())))
+        }
+        KeyKind::Api | KeyKind::Unspecified => (API, "API key", new_api_key()),
+    };
+    let name = text::label(&request.name, MAX_NAME_CHARS).unwrap_or_else(|| default_name.into());
+    let details = library.write(&actor, async |tx| {
+        let live = sql!(
+            "SELECT count(*) FROM credentials WHERE owner = ? AND kind = ? AND revoked_at IS NULL",
+            tx.owner(),
+            kind
+        );
+        if live.integer(tx.db).await? >= Some(MAX_LIVE_KEYS) {
+            let full = Reason::LimitReached.because(format!("{MAX_LIVE_KEYS} keys are live already; revoke one first"));
+            return Err(if kind == CONNECT { full.with_status(StatusCode::BAD_REQUEST) } else { full }.into());
+        }
+        Credential::new(tx.owner(), kind, &name, scope, &key, tx.now).insert(tx.db).await
+    });
+    Ok(pb::CreateKeyResponse { details: Some(details.await?), key })
+}
+
+pub async fn list(library: &Library, actor: &Actor, request: pb::ListKeysRequest) -> Result<pb::ListKeysResponse> {
+    let keys = credentials::table
+        .filter(credentials::owner.eq(acting_on(library, actor, &request.email).await?.owner))
+        .order((credentials::created_at.desc(), credentials::id));
+    let keys: Vec<Credential> = library.store.read(async |db| Ok(keys.load(db).await?)).await?;
+    let kinds = stored_kinds(request.kind());
+    let wanted = keys.into_iter().filter(|key| kinds.contains(&key.kind.as_str()));
+    Ok(pb::ListKeysResponse { items: wanted.map(Into::into).collect() })
+}
+
+pub async fn revoke(library: &Library, actor: &Actor, request: pb::RevokeKeyRequest) -> Result<pb::RevokeKeyResponse> {
+    let actor = acting_on(library, actor, &request.email).await?;
+    let kinds = crate::store::Sql::join(stored_kinds(request.kind()), ", ");
+    let revoked = library.write(&actor, async |tx| {
+        sql!(
+            "UPDATE credentials SET revoked_at = coalesce(revoked_at, ?) WHERE id = ? AND owner = ? AND kind IN (?)",
+            tx.now,
+            &request.key_id,
+            tx.owner(),
+            kinds,
+        )
+        .execute(tx.db)
+        .await
+    });
+    if revoked.await? == 0 { Err(not_found("key")) } else { Ok(pb::RevokeKeyResponse {}) }
+}

@@ -1,0 +1,105 @@
+//! The accounts themselves.
+
+use diesel::prelude::*;
+use diesel_async::RunQueryDsl;
+use teak_proto::{
+    Reason,
+    pb::{self, Scope},
+};
+
+use super::{
+    Actor,
+    keys::{self, Credential},
+};
+use crate::{
+    Library,
+    error::{Result, invalid, not_found, refuse},
+    ids,
+    store::{Db, schema::accounts, sql},
+    text,
+};
+
+#[derive(Queryable, Selectable)]
+#[diesel(table_name = accounts)]
+pub struct Account {
+    pub key: i64,
+    id: String,
+    email: String,
+    name: Option<String>,
+    is_admin: bool,
+    plan: String,
+    locale: String,
+    created_at: i64,
+    card_count: i64,
+}
+
+impl Account {
+    /// The most that any of the account's credentials may do.
+    pub fn full_scope(&self) -> Scope {
+        if self.is_admin { Scope::Admin } else { Scope::Account }
+    }
+}
+
+pub async fn by_email(db: &mut Db, email: &str) -> Result<Account> {
+    let account = accounts::table.filter(accounts::email.eq(email.trim().to_lowercase())).select(Account::as_select());
+    account.get_result(db).await.optional()?.ok_or_else(|| not_found("account"))
+}
+
+pub async fn insert(db: &mut Db, email: &str, name: Option<String>, is_admin: bool) -> Result<Account> {
+    let email = email.trim().to_lowercase();
+    let is_address = email.split_once('@').is_some_and(|(local, domain)| {
+        !local.is_empty() && !domain.is_empty() && !domain.contains('@') && email.len() <= 254
+    });
+    if !is_address || email.contains(|c: char| c.is_whitespace() || c.is_control()) {
+        return Err(invalid("email: this is not an e-mail address"));
+    }
+    let inserted = sql!(
+        "INSERT INTO accounts (id, email, name, is_admin, created_at) VALUES (?, ?, ?, ? = 1, ?) ON CONFLICT DO NOTHING",
+        ids::new_id(),
+        &email,
+        name,
+        i64::from(is_admin),
+        ids::now(),
+    );
+    if inserted.execute(db).await? == 0 {
+        return Err(refuse(Reason::Conflict, format!("{email} already has an account")));
+    }
+    by_email(db, &email).await
+}
+
+pub async fn create(library: &Library, _: &Actor, request: pb::CreateUserRequest) -> Result<pb::CreateUserResponse> {
+    let name = request.name.and_then(|name| text::label(&name, 200));
+    let key = keys::new_api_key();
+    let account = library.store.transact(async |db| {
+        let account = insert(db, &request.email, name, request.is_admin).await?;
+        Credential::new(account.key, keys::API, "First key", account.full_scope(), &key, account.created_at)
+            .insert(db)
+            .await?;
+        Ok(account)
+    });
+    let Account { id, email, .. } = account.await?;
+    Ok(pb::CreateUserResponse { id, email, key })
+}
+
+pub async fn list(library: &Library, _: &Actor, _: pb::ListUsersRequest) -> Result<pb::ListUsersResponse> {
+    let all = accounts::table.order(accounts::key).select(Account::as_select());
+    let all: Vec<Account> = library.store.read(async |db| Ok(all.load(db).await?)).await?;
+    let items = all.into_iter().map(|Account { id, email, name, is_admin, card_count, created_at, .. }| pb::User {
+        id,
+        email,
+        name,
+        is_admin,
+        card_count: card_count as u64,
+        created_at,
+    });
+    Ok(pb::ListUsersResponse { items: items.collect() })
+}
+
+pub async fn me(library: &Library, actor: &Actor, _: pb::GetMeRequest) -> Result<pb::GetMeResponse> {
+    let account = accounts::table.find(actor.owner).select(Account::as_select());
+    let Account { id, email, name, plan, locale, card_count, .. } =
+        library.store.read(async |db| Ok(account.get_result(db).await?)).await?;
+    let settings_url = format!("{}/settings", library.config.public_url);
+    let me = pb::Me { id, email, name, plan, card_count: card_count as u64, card_limit: None, locale, settings_url };
+    Ok(pb::GetMeResponse { data: Some(me) })
+}

@@ -1,0 +1,121 @@
+//! Saving a card.
+
+use teak_proto::pb::{self, CardType};
+
+use super::{Card, Details, fields, idempotency, palette, quote, read, view, web_url};
+use crate::{
+    Library,
+    accounts::Actor,
+    error::{Result, invalid},
+    ids, tags, text,
+    write::Tx,
+};
+
+pub struct Saved {
+    pub card: Card,
+    pub resaved: bool,
+    pub was_archived: bool,
+}
+
+pub async fn create(
+    library: &Library,
+    actor: &Actor,
+    request: pb::CreateCardRequest,
+) -> Result<pb::CreateCardResponse> {
+    let sent = request.card.unwrap_or_default();
+    let retry = idempotency::Key::new(&request.idempotency_key, &sent);
+    let card = tokio::task::block_in_place(|| draft(sent))?;
+    let created = library.write(actor, async |tx| {
+        idempotency::once(tx, retry, async |tx| {
+            let Saved { card, resaved, was_archived } = save(tx, card).await?;
+            let card = Some(view::single(library, tx.db, actor.owner, card).await?);
+            Ok(pb::CreateCardResponse { card, resaved, was_archived })
+        })
+        .await
+    });
+    created.await
+}
+
+/// Checks what was sent and settles its type. The card has no id or times yet.
+pub fn draft(sent: pb::NewCard) -> Result<Card> {
+    let asked = sent.r#type();
+    if matches!(asked, CardType::Image | CardType::Video | CardType::Audio | CardType::Document) {
+        return Err(invalid(format!("cardType: {asked} is for uploaded files")));
+    }
+    fields::check_content(sent.content())?;
+    let url = sent.url.as_deref().map(fields::url).transpose()?;
+    let content = match (sent.content, &url) {
+        (Some(content), _) if asked == CardType::Text || !content.trim().is_empty() => content,
+        (_, Some(url)) => url.clone(),
+        (Some(_), None) => return Err(invalid("content: may not be blank")),
+        (None, None) => return Err(invalid("content: a card needs `content` or `url`")),
+    };
+    let source_url = sent.source_url.map(|url| web_url::field("sourceUrl", &url, 2048)).transpose()?;
+    let source_title = sent.source_title.and_then(|title| text::label(&title, 300));
+    if source_title.is_some() && source_url.is_none() {
+        return Err(invalid("sourceTitle: needs `sourceUrl`"));
+    }
+    let details = Details {
+        url,
+        notes: fields::notes(sent.notes.as_deref().unwrap_or(""))?,
+        tags: tags::tidy(sent.tags)?,
+        source: sent.source.and_then(|source| text::label(&source, 200)),
+        source_url,
+        source_title,
+        ..Details::default()
+    };
+    classify(Card { kind: asked, content, details, ..Card::default() })
+}
+
+fn classify(mut card: Card) -> Result<Card> {
+    let details = &mut card.details;
+    let colors = |details: &Details| palette::read(&card.content, details.notes.as_deref(), &details.tags);
+    let url_in_content = web_url::first_in(&card.content);
+    let unquoted = quote::unquote(&card.content);
+    let kind = match card.kind {
+        CardType::Unspecified if details.url.is_some() => CardType::Link,
+        CardType::Unspecified if unquoted.is_some() => CardType::Quote,
+        CardType::Unspecified if url_in_content.is_some() => CardType::Link,
+        CardType::Unspecified if colors(details).is_palette => CardType::Palette,
+        CardType::Unspecified => CardType::Text,
+        explicit => explicit,
+    };
+    if kind == CardType::Palette {
+        details.colors = colors(details).colors;
+        if details.colors.is_empty() {
+            return Err(invalid("content: a palette needs a colour, such as #FF5500"));
+        }
+    }
+    let is_detected_quote = kind == CardType::Quote && card.kind == CardType::Unspecified;
+    if kind != CardType::Text {
+        if details.url.is_none() && !is_detected_quote {
+            details.url = url_in_content.map(Into::into);
+        }
+        card.content = unquoted.filter(|_| kind == CardType::Quote).unwrap_or_else(|| card.content.trim().into());
+    }
+    Ok(Card { kind, ..card })
+}
+
+/// The same-link hash of a card that is a link and nothing more.
+fn bare_link(card: &Card) -> Option<String> {
+    let hash = |text| web_url::parse(text).map(|url| web_url::same_link_hash(&url));
+    let url = card.details.url.as_deref().filter(|_| card.kind == CardType::Link)?;
+    let is_bare =
+        card.content == url || (!card.content.contains(char::is_whitespace) && hash(&card.content) == hash(url));
+    is_bare.then(|| hash(url)).flatten()
+}
+
+/// Stores a draft, unless it is a link that is already saved: then that card moves to the top.
+pub async fn save(tx: &mut Tx<'_>, draft: Card) -> Result<Saved> {
+    if let Some(hash) = bare_link(&draft)
+        && let Some(before) = read::newest_with_link(tx.db, tx.actor.owner, &hash).await?
+    {
+        let mut card = Card { saved_at: tx.now, archived_at: None, ..before.clone() };
+        tx.put_card(Some(&before), &mut card).await?;
+        return Ok(Saved { card, resaved: true, was_archived: before.archived_at.is_some() });
+    }
+    let mut card = Card { key: tx.new_key(), id: ids::new_id(), created_at: tx.now, saved_at: tx.now, ..draft };
+    card.start_reading(tx.now);
+    tx.put_card(None, &mut card).await?;
+    Ok(Saved { card, resaved: false, was_archived: false })
+}

@@ -1,0 +1,96 @@
+//! The values that a card is looked up by.
+
+use std::collections::BTreeSet;
+
+use teak_proto::pb::CardType;
+
+use super::{Card, links, web_url};
+use crate::{
+    error::Result,
+    store::{Sql, sql},
+    tags,
+    write::Tx,
+};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Facet {
+    /// Own and added tags, folded.
+    Tag,
+    Site,
+    /// The hash that all spellings of one link share.
+    SameLink,
+    /// The id of a card that this one names.
+    LinksTo,
+    Hex,
+    Hue,
+    Style,
+    Category,
+}
+
+impl From<Facet> for Sql {
+    fn from(facet: Facet) -> Self {
+        Self::from(match facet {
+            Facet::Tag => "tag",
+            Facet::Site => "site",
+            Facet::SameLink => "link",
+            Facet::LinksTo => "to",
+            Facet::Hex => "hex",
+            Facet::Hue => "hue",
+            Facet::Style => "style",
+            Facet::Category => "category",
+        })
+    }
+}
+
+impl Facet {
+    /// Selects the keys of the cards that have this value.
+    pub fn holders(self, owner: i64, value: &str) -> Sql {
+        sql!("SELECT card FROM card_facets WHERE owner = ? AND facet = ? AND value = ?", owner, self, value)
+    }
+}
+
+fn of(card: &Card) -> BTreeSet<(Facet, String)> {
+    let details = &card.details;
+    let mut facets = BTreeSet::new();
+    facets.extend(details.tags.iter().chain(&details.ai_tags).map(|tag| (Facet::Tag, tags::fold(tag))));
+    facets.extend(links::named_in(&card.content).map(|id| (Facet::LinksTo, id.to_owned())));
+    let page = details.url.as_ref().or(details.source_url.as_ref()).and_then(|url| web_url::parse(url));
+    facets.extend(page.iter().map(|url| (Facet::Site, web_url::site(url))));
+    let link = page.filter(|_| card.kind == CardType::Link && details.url.is_some());
+    facets.extend(link.map(|url| (Facet::SameLink, web_url::same_link_hash(&url))));
+    for color in &details.colors {
+        facets.extend([(Facet::Hex, color.opaque_hex().to_owned()), (Facet::Hue, color.hue().to_owned())]);
+    }
+    facets
+}
+
+pub async fn update(tx: &mut Tx<'_>, before: Option<&Card>, card: &Card) -> Result<()> {
+    let (old, new) = (before.map(of).unwrap_or_default(), of(card));
+    for (facet, value) in old.difference(&new) {
+        sql!(
+            "DELETE FROM card_facets WHERE owner = ? AND facet = ? AND value = ? AND card = ?",
+            tx.owner(),
+            *facet,
+            value,
+            card.key
+        )
+        .execute(tx.db)
+        .await?;
+    }
+    let owner = tx.owner();
+    let added: Vec<_> = new.difference(&old).collect();
+    for batch in added.chunks(1000) {
+        let rows = batch.iter().map(|(facet, value)| sql!("(?, ?, ?, ?)", owner, *facet, value, card.key));
+        sql!(
+            "INSERT INTO card_facets (owner, facet, value, card) VALUES ? ON CONFLICT DO NOTHING",
+            Sql::join(rows, ", ")
+        )
+        .execute(tx.db)
+        .await?;
+    }
+    Ok(())
+}
+
+pub async fn remove(tx: &mut Tx<'_>, key: i64) -> Result<()> {
+    sql!("DELETE FROM card_facets WHERE card = ?", key).execute(tx.db).await.map(drop)
+}

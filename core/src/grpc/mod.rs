@@ -1,0 +1,49 @@
+//! The gRPC face of core. It admits a call and hands it to the module that has the rule.
+
+mod health;
+pub mod screen;
+mod services;
+
+use std::sync::Arc;
+
+use prost::{Message, Name};
+use teak_proto::pb::Scope;
+use tonic::{Request, service::Routes};
+use tonic_health::pb::health_server::HealthServer;
+use tonic_web::GrpcWebLayer;
+
+use crate::{
+    Library,
+    accounts::{self, Actor},
+    error::Result,
+};
+
+#[derive(Clone)]
+struct Api(Arc<Library>);
+
+impl Api {
+    /// The checks that every call passes, in the order that callers can rely on.
+    async fn admit<M: Message + Name>(&self, request: Request<M>, scope: Scope) -> Result<(Actor, M)> {
+        let authorization = request.metadata().get("authorization").and_then(|value| value.to_str().ok());
+        let actor = accounts::authenticate(&self.0, authorization).await?;
+        actor.require(scope)?;
+        screen::check(request.get_ref())?;
+        Ok((actor, request.into_inner()))
+    }
+}
+
+impl Library {
+    /// Every service, with health and reflection, over gRPC and gRPC-Web.
+    pub fn router(self: &Arc<Self>) -> anyhow::Result<axum::Router> {
+        let api = Api(self.clone());
+        let reflection = || {
+            tonic_reflection::server::Builder::configure()
+                .register_encoded_file_descriptor_set(teak_proto::DESCRIPTORS)
+                .register_encoded_file_descriptor_set(tonic_health::pb::FILE_DESCRIPTOR_SET)
+        };
+        let routes = Routes::new(HealthServer::new(api.clone()))
+            .add_service(reflection().build_v1()?)
+            .add_service(reflection().build_v1alpha()?);
+        Ok(services::add_to(routes, &api).into_axum_router().layer(GrpcWebLayer::new()))
+    }
+}

@@ -1,0 +1,193 @@
+//! A job's life: queued, claimed, stepped or failed.
+
+use diesel::sql_types::BigInt;
+
+use super::{Kind, Priority};
+use crate::{
+    Library,
+    accounts::Actor,
+    error::{Error, Result},
+    ids::{self, SECOND},
+    store::{Db, Sql, sql},
+    write::Tx,
+};
+
+const LEASE: i64 = 60 * SECOND;
+const MAX_ATTEMPTS: i64 = 5;
+
+/// A claimed job.
+pub struct Job {
+    kind: Kind,
+    pub subject: i64,
+    pub owner: i64,
+    /// What the last step left, or 0.
+    pub progress: i64,
+    attempts: i64,
+    lease: i64,
+}
+
+pub enum Next {
+    Done,
+    /// Another step follows, behind fresher work.
+    From(i64),
+}
+
+/// Queues a job for each `(subject, owner)` that `subjects` selects. A job that is there
+/// already starts over and loses its lease, so a result made from the old input cannot commit.
+pub async fn queue_all(db: &mut Db, kind: Kind, priority: Priority, subjects: Sql) -> Result<usize> {
+    sql!(
+        "INSERT INTO jobs (kind, priority, run_at, subject, owner) SELECT ?, ?, ?, chosen.* FROM (?) chosen WHERE TRUE
+         ON CONFLICT (kind, subject) DO UPDATE SET priority = excluded.priority, run_at = excluded.run_at,
+             lease = NULL, attempts = 0, progress = 0, failed_at = NULL, error = NULL",
+        kind.name(),
+        priority as i64,
+        ids::now(),
+        subjects,
+    )
+    .execute(db)
+    .await
+}
+
+impl Tx<'_> {
+    pub async fn queue(&mut self, kind: Kind, subject: i64) -> Result<()> {
+        self.queued_jobs = true;
+        let subject = sql!("SELECT ? AS subject, ? AS owner", subject, self.actor.owner);
+        queue_all(self.db, kind, self.priority, subject).await.map(drop)
+    }
+}
+
+/// When no other core can hold a lease, those left by a crash need not run out first.
+pub async fn release_abandoned(library: &Library) -> Result<()> {
+    if library.store.is_exclusive() {
+        let release = sql!("UPDATE jobs SET lease = NULL, run_at = 0 WHERE lease IS NOT NULL");
+        library.store.transact(async |db| release.execute(db).await).await?;
+    }
+    Ok(())
+}
+
+impl Job {
+    /// The attempt counts now, so a job that kills its process also runs out of attempts.
+    pub(super) async fn claim(library: &Library, kind: Kind) -> Result<Option<Self>> {
+        let (now, lease) = (ids::now(), rand::random::<i64>());
+        let claimed = library.store.transact(async |db| {
+            sql!(
+                "UPDATE jobs SET lease = ?, run_at = ?, attempts = attempts + 1 WHERE kind = ? AND subject = (
+                     SELECT subject FROM jobs WHERE kind = ? AND failed_at IS NULL AND run_at <= ?
+                     ORDER BY priority, run_at LIMIT 1 ?
+                 ) RETURNING subject, owner, progress, attempts",
+                lease,
+                now + LEASE,
+                kind.name(),
+                kind.name(),
+                now,
+                if db.is_postgres() { sql!("FOR UPDATE SKIP LOCKED") } else { sql!("") },
+            )
+            .row::<(BigInt, BigInt, BigInt, BigInt), _>(db)
+            .await
+        });
+        let job = |(subject, owner, progress, attempts)| Self { kind, subject, owner, progress, attempts, lease };
+        Ok(claimed.await?.map(job))
+    }
+
+    pub(super) fn is_exhausted(&self) -> bool {
+        self.attempts > MAX_ATTEMPTS
+    }
+
+    fn still_leased(&self) -> Sql {
+        sql!("kind = ? AND subject = ? AND lease = ?", self.kind.name(), self.subject, self.lease)
+    }
+
+    /// Commits one step's result together with what comes next, but only while the lease is held.
+    pub async fn step(&self, library: &Library, work: impl AsyncFnOnce(&mut Tx) -> Result<Next>) -> Result<()> {
+        let actor = Actor::teak(self.owner);
+        let stepped = library.write(&actor, async |tx| {
+            // This also locks the row, so no other core can claim it before the commit.
+            if sql!("UPDATE jobs SET error = NULL WHERE ?", self.still_leased()).execute(tx.db).await? == 0 {
+                return Ok(0);
+            }
+            tx.priority = Priority::Backlog;
+            let next = match work(tx).await? {
+                Next::Done => sql!("DELETE FROM jobs WHERE ?", self.still_leased()),
+                Next::From(progress) => sql!(
+                    "UPDATE jobs SET lease = NULL, attempts = 0, priority = ?, run_at = ?, progress = ? WHERE ?",
+                    Priority::Backlog as i64,
+                    ids::now(),
+                    progress,
+                    self.still_leased(),
+                ),
+            };
+            next.execute(tx.db).await
+        });
+        stepped.await.map(drop)
+    }
+
+    /// Tries again after 2, 8, 32 and 128 seconds, and then gives up until an admin retries.
+    pub(super) async fn fail(&self, library: &Library, error: &Error) -> Result<()> {
+        let now = ids::now();
+        let update = sql!(
+            "UPDATE jobs SET lease = NULL, run_at = ?, failed_at = ?, error = ? WHERE ?",
+            now + (SECOND << (2 * self.attempts.min(MAX_ATTEMPTS) - 1)),
+            (self.attempts >= MAX_ATTEMPTS).then_some(now),
+            error.to_string(),
+            self.still_leased(),
+        );
+        library.store.transact(async |db| update.execute(db).await.map(drop)).await
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use anyhow::anyhow;
+
+    use super::*;
+    use crate::library::tests::scratch_library;
+
+    async fn queue(library: &Library) {
+        library.write(&Actor::teak(1), async |tx| tx.queue(Kind::Embed, 7).await).await.unwrap();
+    }
+
+    async fn claim_now(library: &Library) -> Option<Job> {
+        library.store.transact(async |db| sql!("UPDATE jobs SET run_at = 0").execute(db).await).await.unwrap();
+        Job::claim(library, Kind::Embed).await.unwrap()
+    }
+
+    async fn commits(library: &Library, job: &Job) -> bool {
+        let mut ran = false;
+        let finish = async |_: &mut Tx| {
+            ran = true;
+            Ok(Next::Done)
+        };
+        job.step(library, finish).await.unwrap();
+        ran
+    }
+
+    #[tokio::test(flavor = "multi_thread")]
+    async fn only_the_latest_lease_on_the_latest_input_commits() {
+        let (library, _folder) = scratch_library().await;
+        queue(&library).await;
+        let expired = claim_now(&library).await.unwrap();
+        assert!(Job::claim(&library, Kind::Embed).await.unwrap().is_none());
+        let outdated = claim_now(&library).await.unwrap();
+        assert!(!commits(&library, &expired).await);
+        queue(&library).await;
+        assert!(!commits(&library, &outdated).await);
+        assert!(commits(&library, &claim_now(&library).await.unwrap()).await);
+        assert!(claim_now(&library).await.is_none());
+    }
+
+    #[tokio::test(flavor = "multi_thread")]
+    async fn a_failing_job_waits_and_in_the_end_gives_up() {
+        let (library, _folder) = scratch_library().await;
+        queue(&library).await;
+        for _ in 0..MAX_ATTEMPTS {
+            claim_now(&library).await.unwrap().fail(&library, &anyhow!("no luck").into()).await.unwrap();
+            assert!(Job::claim(&library, Kind::Embed).await.unwrap().is_none());
+        }
+        assert!(claim_now(&library).await.is_none());
+        let admin = Actor::teak(1);
+        let report = crate::jobs::report::list(&library, &admin, Default::default()).await.unwrap();
+        assert_eq!((report.failed, report.items[0].error()), (1, "no luck"));
+        assert_eq!(crate::jobs::report::retry(&library, &admin, Default::default()).await.unwrap().retried, 1);
+        assert!(Job::claim(&library, Kind::Embed).await.unwrap().is_some());
+    }
+}

@@ -1,0 +1,88 @@
+//! One running core: its settings and the parts that every call shares.
+
+use std::{path::PathBuf, sync::Arc};
+
+use hmac::{Hmac, KeyInit};
+use sha2::Sha256;
+use tokio::{sync::watch, task::JoinSet};
+use tokio_util::sync::CancellationToken;
+
+use crate::{
+    accounts, jobs,
+    search::{self, meaning::Meaning},
+    store::{Store, settings},
+};
+
+pub struct Config {
+    /// The origin in every link, with no final slash.
+    pub public_url: String,
+    pub data_dir: PathBuf,
+    /// PostgreSQL. Without it, the database is SQLite in `data_dir`.
+    pub database_url: Option<String>,
+    pub bootstrap_key: Option<String>,
+    /// `None` turns search by meaning off.
+    pub embedding_model: Option<teak_models::Source>,
+    /// The cosine similarity below which two texts are unrelated.
+    pub similarity_floor: f32,
+}
+
+pub struct Library {
+    pub(crate) config: Config,
+    pub(crate) store: Store,
+    pub(crate) meaning: Meaning,
+    /// Wakes this process's workers. Those of other processes find the job when they next look.
+    pub(crate) job_queued: watch::Sender<()>,
+    signing_key: String,
+}
+
+impl Library {
+    /// Opens the database, migrates it, and applies the bootstrap key. Needs a multi-thread runtime.
+    pub async fn open(config: Config) -> anyhow::Result<Arc<Self>> {
+        let store = Store::open(config.database_url.as_deref(), &config.data_dir).await?;
+        let fresh_key = hex::encode(rand::random::<[u8; 32]>());
+        let signing_key = store.transact(async |db| settings::get_or_set(db, "signing_key", &fresh_key).await).await?;
+        let meaning = Meaning::new(config.embedding_model.is_some());
+        let library = Self { config, store, meaning, job_queued: watch::Sender::new(()), signing_key };
+        accounts::apply_bootstrap_key(&library).await?;
+        jobs::release_abandoned(&library).await?;
+        search::reindex::if_outdated(&library).await?;
+        Ok(Arc::new(library))
+    }
+
+    /// Loads the model and runs jobs. Once `stop` is cancelled, it finishes the steps under way and returns.
+    pub async fn work(self: Arc<Self>, stop: CancellationToken) {
+        let mut tasks = JoinSet::new();
+        for kind in jobs::Kind::ALL {
+            tasks.spawn(jobs::work(self.clone(), kind, stop.clone()));
+        }
+        tasks.spawn(jobs::keep_house(self.clone(), stop.clone()));
+        stop.run_until_cancelled(search::meaning::load_model(&self)).await;
+        tasks.join_all().await;
+    }
+
+    /// Signs or verifies what Teak hands out and takes back. A signature for one `purpose` is void for another.
+    pub(crate) fn signer(&self, purpose: &str) -> Hmac<Sha256> {
+        Hmac::new_from_slice(format!("{}:{purpose}", self.signing_key).as_bytes()).expect("HMAC takes any key")
+    }
+}
+
+#[cfg(test)]
+pub mod tests {
+    use super::*;
+
+    /// A library on SQLite whose only account has the key 1. No worker runs.
+    pub async fn scratch_library() -> (Arc<Library>, tempfile::TempDir) {
+        let folder = tempfile::tempdir().unwrap();
+        let config = Config {
+            public_url: "http://127.0.0.1".into(),
+            data_dir: folder.path().into(),
+            database_url: None,
+            bootstrap_key: None,
+            embedding_model: None,
+            similarity_floor: 0.2,
+        };
+        let library = Library::open(config).await.unwrap();
+        library.set_up_owner(|_| Ok(())).await.unwrap();
+        (library, folder)
+    }
+}

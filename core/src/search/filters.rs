@@ -1,0 +1,134 @@
+//! A list's parameters and its `q`, as one tree.
+
+use teak_proto::{
+    pb::{self, Archived},
+    words::STYLES,
+};
+
+use super::{
+    condition::{self, Condition, Text},
+    query::{self, Anchor, Flag, Node, Term},
+    words::Words,
+};
+use crate::{
+    cards::{
+        Facet,
+        colors::{self, Color},
+    },
+    error::{Result, invalid, not_found},
+    ids,
+    store::sql,
+    tags, text,
+};
+
+const MAX_VALUES: usize = 24;
+
+pub struct Filters {
+    /// Always `Node::All`.
+    pub tree: Node,
+    pub anchor: Option<Anchor>,
+    /// Trash or not, Archive or not, and when.
+    place: Condition,
+}
+
+impl Filters {
+    pub fn new(request: &pb::ListCardsRequest) -> Result<Self> {
+        let similar_to = text::non_blank(&request.similar_to);
+        if similar_to.is_some_and(|id| !ids::is_id(id)) {
+            return Err(invalid("similarTo: must be the id of a card"));
+        }
+        let query = query::parse(&request.q, similar_to.map(|id| Anchor::Card(id.into())))?;
+        let mut nodes = match query.root {
+            Some(Node::All(nodes)) => nodes,
+            Some(node) => vec![node],
+            // Only marks, which no card can hold.
+            None if query.anchor.is_none() && !request.q.trim().is_empty() => vec![Node::Any(Vec::new())],
+            None => Vec::new(),
+        };
+        nodes.extend(parameters(request)?);
+        if matches!(query.anchor, Some(Anchor::Mood(_))) {
+            nodes.push(Term::Type(pb::CardType::Image).into());
+        }
+        if !request.folder.is_empty() {
+            return Err(not_found("folder"));
+        }
+        let tree = Node::All(nodes);
+        Ok(Self { place: place(request, &tree)?, tree, anchor: query.anchor })
+    }
+
+    pub fn condition(&self, words: &Words, text: Text) -> Condition {
+        Condition::all([self.place.clone(), condition::visible_match(words, &self.tree, text)])
+    }
+
+    pub fn require(&mut self, node: Node) {
+        if let Node::All(nodes) = &mut self.tree {
+            nodes.push(node);
+        }
+    }
+
+    /// The text that the query asks for.
+    pub fn texts(&self) -> Vec<&Term> {
+        self.tree.wanted().into_iter().filter(|term| term.text().is_some()).collect()
+    }
+
+    /// Whether a match holds all of that text, as it does unless some stands in an OR.
+    pub fn needs_every_text(&self) -> bool {
+        let Node::All(nodes) = &self.tree else { return false };
+        nodes.iter().filter(|node| matches!(node, Node::Term(term) if term.text().is_some())).count()
+            == self.texts().len()
+    }
+}
+
+fn parameters(request: &pb::ListCardsRequest) -> Result<Vec<Node>> {
+    let facets = |name: &str, facet, values: &[String], read: fn(&str) -> Option<String>, expected: &str| {
+        if values.len() > MAX_VALUES {
+            return Err(invalid(format!("{name}: send at most {MAX_VALUES}")));
+        }
+        let unknown = |value| invalid(format!("{name}: `{value}` is not {expected}"));
+        values.iter().map(|value| Ok(Term::Has(facet, read(value).ok_or_else(|| unknown(value))?))).collect()
+    };
+    let mut types: Vec<_> = request.types().collect();
+    types.sort_unstable();
+    types.dedup();
+    let hex = |value: &str| Color::from_hex(value).map(|color| color.opaque_hex().to_owned());
+    let choices: [Vec<Term>; 7] = [
+        types.into_iter().map(Term::Type).collect(),
+        text::non_blank(&request.tag).map(|tag| Term::Has(Facet::Tag, tags::fold(tag))).into_iter().collect(),
+        request.favorited.then_some(Term::Is(Flag::Favorite)).into_iter().collect(),
+        request.pinned.then_some(Term::Is(Flag::Pinned)).into_iter().collect(),
+        facets("style", Facet::Style, &request.styles, |value| style_named(value).map(Into::into), "a style")?,
+        facets("hue", Facet::Hue, &request.hues, |value| colors::hue_named(value).map(Into::into), "a hue")?,
+        facets("hex", Facet::Hex, &request.hexes, hex, "a hex colour, such as #FF5500")?,
+    ];
+    let given = choices.into_iter().filter(|terms| !terms.is_empty());
+    Ok(given.map(|terms| Node::Any(terms.into_iter().map(Into::into).collect())).collect())
+}
+
+fn style_named(word: &str) -> Option<&'static str> {
+    match word.trim().to_lowercase().as_str() {
+        "minimalist" | "minimalism" | "minimalistic" => Some("minimal"),
+        "photo" | "photograph" | "photography" => Some("photographic"),
+        "grayscale" | "greyscale" | "monochromatic" | "black and white" => Some("monochrome"),
+        "illustration" | "illustrated" => Some("illustrative"),
+        "colorful" | "colourful" | "vivid" => Some("vibrant"),
+        "surrealism" | "surrealist" => Some("surreal"),
+        word => STYLES.into_iter().find(|style| *style == word),
+    }
+}
+
+fn place(request: &pb::ListCardsRequest, tree: &Node) -> Result<Condition> {
+    if request.created_after.zip(request.created_before).is_some_and(|(after, before)| after > before) {
+        return Err(invalid("createdAfter: may not be later than `createdBefore`"));
+    }
+    let names_archive = tree.wanted().contains(&&Term::Is(Flag::Archived));
+    let shelf = match request.archived() {
+        _ if request.trashed => sql!("c.trashed_at IS NOT NULL"),
+        Archived::Unspecified if names_archive => sql!("c.trashed_at IS NULL"),
+        Archived::Include => sql!("c.trashed_at IS NULL"),
+        Archived::Only => sql!("c.trashed_at IS NULL AND c.archived_at IS NOT NULL"),
+        Archived::Unspecified | Archived::Exclude => sql!("c.trashed_at IS NULL AND c.archived_at IS NULL"),
+    };
+    let after = request.created_after.map(|at| sql!("c.saved_at >= ?", at));
+    let before = request.created_before.map(|at| sql!("c.saved_at <= ?", at));
+    Ok(Condition::all([shelf].into_iter().chain(after).chain(before).map(Into::into)))
+}

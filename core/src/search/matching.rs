@@ -1,0 +1,164 @@
+//! Which cards a search finds in each mode, and how well each matches.
+
+use std::collections::{HashMap, HashSet};
+
+use teak_proto::pb::{SearchMode, Similarity};
+
+use super::{
+    condition::{Condition, Text},
+    filters::Filters,
+    meaning::{self, Closeness},
+    order::Order,
+    query::{Anchor, Term},
+    words::{Need, Words, patterns},
+};
+use crate::{
+    Library,
+    error::Result,
+    store::{Db, sql},
+};
+
+pub const MAX_RANKED: usize = 1000;
+/// How many cards may be found by meaning alone when the list is not ranked.
+const MAX_NEAR: usize = 200;
+
+pub struct Search {
+    filters: Filters,
+    /// The mode that runs, which is keyword while meaning cannot be had.
+    pub mode: SearchMode,
+    pub similarity: Option<Similarity>,
+    closeness: Option<Closeness>,
+}
+
+impl Search {
+    /// Runs the model if the search needs it. It holds no connection meanwhile.
+    pub async fn prepare(library: &Library, owner: i64, mut filters: Filters, asked: SearchMode) -> Result<Self> {
+        let has_model = library.meaning.model().is_some();
+        let (mode, similarity, closeness) = match filters.anchor.clone() {
+            Some(Anchor::Card(id)) => {
+                let (similarity, closeness) = meaning::to_card(library, owner, &id).await?;
+                (SearchMode::Semantic, Some(similarity), Some(closeness))
+            }
+            Some(Anchor::Mood(mood)) if has_model => {
+                (SearchMode::Semantic, None, meaning::to_text(library, owner, &mood).await?)
+            }
+            Some(Anchor::Mood(mood)) => {
+                mood.split_whitespace().for_each(|word| filters.require(Term::Word(word.into()).into()));
+                filters.anchor = None;
+                (SearchMode::Keyword, None, None)
+            }
+            None if asked == SearchMode::Keyword || !has_model => (SearchMode::Keyword, None, None),
+            None => {
+                let texts = filters.texts();
+                let text = texts.iter().filter_map(|term| term.text()).collect::<Vec<_>>().join(" ");
+                let has_words = texts.iter().any(|term| matches!(term, Term::Word(_)));
+                let closeness = if has_words { meaning::to_text(library, owner, &text).await? } else { None };
+                (if asked == SearchMode::Semantic { asked } else { SearchMode::Hybrid }, None, closeness)
+            }
+        };
+        Ok(Self { filters, mode, similarity, closeness })
+    }
+
+    pub fn can_rank(&self) -> bool {
+        self.closeness.is_some() || !self.filters.texts().is_empty()
+    }
+
+    /// What a card must pass even when it is found by meaning or by some of the words.
+    pub fn binding(&self, words: &Words) -> Condition {
+        self.filters.condition(words, if self.filters.anchor.is_some() { Text::LookedUp } else { Text::WordsHold })
+    }
+
+    /// The cards that match with no help from meaning.
+    fn literal(&self, words: &Words) -> Condition {
+        match self.mode {
+            _ if self.filters.anchor.is_some() => Condition::Known(false),
+            SearchMode::Semantic => self.filters.condition(words, Text::WordsFail),
+            _ => self.filters.condition(words, Text::LookedUp),
+        }
+    }
+
+    /// The cards of a list that is not ranked.
+    pub async fn condition(&self, db: &mut Db, words: &Words) -> Result<Condition> {
+        let near = self.near(db, words, MAX_NEAR).await?;
+        Ok(Condition::any([self.literal(words), Condition::among(near.into_iter().map(|(key, _)| key))]))
+    }
+
+    /// The closest cards that pass the filters, closest first. It goes on down the list until it has enough, so a
+    /// narrow filter loses nothing.
+    async fn near(&self, db: &mut Db, words: &Words, limit: usize) -> Result<Vec<(i64, f32)>> {
+        let Some(closeness) = &self.closeness else { return Ok(Vec::new()) };
+        let mut near: Vec<(i64, f32)> = Vec::new();
+        let (mut rest, mut batch_size) = (&closeness.cards[..], limit);
+        let is_close = |near: &[(i64, f32)], score| near.first().is_none_or(|best| score >= meaning::cut(best.1));
+        while near.len() < limit && rest.first().is_some_and(|next| is_close(&near, next.1)) {
+            let (batch, after) = rest.split_at(batch_size.min(rest.len()));
+            let passing = self.passing(db, words, batch.iter().map(|(key, _)| *key)).await?;
+            for &(key, score) in batch {
+                if passing.contains(&key) && is_close(&near, score) && near.len() < limit {
+                    near.push((key, score));
+                }
+            }
+            (rest, batch_size) = (after, (batch_size * 4).min(20_000));
+        }
+        Ok(near)
+    }
+
+    pub async fn passing(&self, db: &mut Db, words: &Words, keys: impl Iterator<Item = i64>) -> Result<HashSet<i64>> {
+        let condition = Condition::all([Condition::among(keys), self.binding(words)]);
+        Ok(sql!("SELECT c.key FROM cards c WHERE ?", condition).integers(db).await?.into_iter().collect())
+    }
+
+    /// The keys of the best `limit` cards, best first.
+    pub async fn ranking(&self, db: &mut Db, words: &Words, limit: usize) -> Result<Vec<i64>> {
+        let (texts, languages) = (self.filters.texts(), words.tally.languages);
+        let mut ranking: Vec<i64> = match (&self.closeness, self.mode) {
+            (Some(closeness), SearchMode::Hybrid) => {
+                let (patterns, binding) = (patterns::partial(&texts, languages), self.binding(words));
+                let by_words = words.best(db, &patterns, Need::One, binding.into(), MAX_RANKED).await?;
+                fuse(&by_words, &self.near(db, words, MAX_RANKED).await?, closeness)
+            }
+            (Some(_), _) => self.near(db, words, limit).await?.into_iter().map(|(key, _)| key).collect(),
+            (None, _) => {
+                let patterns: Vec<_> = texts.iter().flat_map(|term| patterns::required(term, languages)).collect();
+                let (need, text) = if self.filters.needs_every_text() {
+                    (Need::Every, Text::AllHolds)
+                } else {
+                    (Need::One, Text::LookedUp)
+                };
+                let best = words.best(db, &patterns, need, self.filters.condition(words, text).into(), limit).await?;
+                best.into_iter().map(|(key, _)| key).collect()
+            }
+        };
+        // Through an OR, a card can match with nothing to score it by.
+        if ranking.len() < limit && !self.filters.needs_every_text() {
+            let others = Condition::all([self.literal(words), Condition::among(ranking.iter().copied()).not()]);
+            let others = Order::Newest.places(db, words.owner, others, None, limit - ranking.len()).await?;
+            ranking.extend(others.iter().map(|place| place.key));
+        }
+        ranking.truncate(limit);
+        Ok(ranking)
+    }
+}
+
+/// An even blend of the two scores, each scaled so that the best is 1.
+fn fuse(by_words: &[(i64, f64)], near: &[(i64, f32)], closeness: &Closeness) -> Vec<i64> {
+    // When nothing is really close, the closest should not count as much as the best word match.
+    let best_similarity = near.first().map_or(0.0, |best| best.1).max(closeness.floor + 0.3);
+    let scaled = |similarity: f32| f64::from((similarity - closeness.floor) / (best_similarity - closeness.floor));
+    let mut scores: HashMap<i64, f64> = near.iter().map(|&(key, similarity)| (key, scaled(similarity))).collect();
+    let best_by_words = by_words.first().map_or(1.0, |best| best.1).max(f64::MIN_POSITIVE);
+    let similarities: HashMap<i64, f32> = closeness.cards.iter().copied().collect();
+    for &(key, score) in by_words {
+        let score = score / best_by_words;
+        let by_meaning = match similarities.get(&key) {
+            Some(&similarity) => scaled(similarity),
+            None if closeness.was_compared(key) => 0.0,
+            // Saved a moment ago, and not to be ranked last for that.
+            None => score,
+        };
+        scores.insert(key, score + by_meaning);
+    }
+    let mut ranked: Vec<_> = scores.into_iter().collect();
+    ranked.sort_unstable_by(|a, b| b.1.total_cmp(&a.1).then(b.0.cmp(&a.0)));
+    ranked.into_iter().map(|(key, _)| key).collect()
+}

@@ -1,0 +1,82 @@
+//! Cuts a card into the texts that get a vector each.
+
+use std::ops::Range;
+
+use unicode_segmentation::UnicodeSegmentation;
+
+use crate::{
+    cards::{Card, web_url},
+    ids, text,
+};
+
+/// About 200 tokens of English, which is what small models were trained on.
+const MAX_BYTES: usize = 1000;
+
+/// Changes exactly when the passages may.
+pub fn hash(card: &Card) -> i64 {
+    ids::fingerprint([card.heading().unwrap_or(""), &card.content, card.details.notes.as_deref().unwrap_or("")])
+}
+
+/// Each passage begins with the card's heading, without which it may not say what it is about.
+pub fn of(card: &Card) -> Vec<String> {
+    let heading = text::cut(card.heading().unwrap_or(""), 200);
+    let content = match card.content.trim() {
+        url if !url.contains(' ') && web_url::parse(url).is_some() => words_in_address(url),
+        content if card.details.title.is_none() && !heading.is_empty() => {
+            content.split_once('\n').unwrap_or_default().1.into()
+        }
+        content => content.into(),
+    };
+    let texts = [content.as_str(), card.details.notes.as_deref().unwrap_or("")];
+    let bodies = texts.into_iter().flat_map(|text| cut(text).into_iter().map(move |span| &text[span]));
+    let mut passages: Vec<String> = bodies.map(|body| format!("{heading}\n{body}").trim().into()).collect();
+    if passages.is_empty() {
+        passages.extend(text::non_blank(heading).map(Into::into));
+    }
+    passages
+}
+
+fn words_in_address(url: &str) -> String {
+    let words = url.split(|c: char| !c.is_alphanumeric()).filter(|word| word.chars().all(char::is_alphabetic));
+    words
+        .filter(|word| !["", "http", "https", "www", "com", "org", "html"].contains(word))
+        .collect::<Vec<_>>()
+        .join(" ")
+}
+
+/// Runs of whole sentences. Only a sentence that is too long by itself is cut, at a space if it has one.
+fn cut(text: &str) -> Vec<Range<usize>> {
+    let mut spans: Vec<Range<usize>> = Vec::new();
+    for (mut start, mut sentence) in text.split_sentence_bound_indices() {
+        while !sentence.is_empty() {
+            let most = sentence.floor_char_boundary(MAX_BYTES);
+            let at_space = || sentence[..most].rfind(' ').filter(|&at| at > MAX_BYTES / 2).unwrap_or(most);
+            let length = if most == sentence.len() { most } else { at_space() };
+            match spans.last_mut() {
+                Some(last) if last.len() + length <= MAX_BYTES => last.end += length,
+                _ => spans.push(start..start + length),
+            }
+            (start, sentence) = (start + length, &sentence[length..]);
+        }
+    }
+    spans.retain(|span| !text[span.clone()].trim().is_empty());
+    spans
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn passages_are_short_and_together_hold_every_word_once() {
+        let mut random = fastrand::Rng::with_seed(7);
+        let pieces = ["Tea is a leaf. ", "\n\n", "word ", "茶", "。", &"é".repeat(700), &" ".repeat(1200)];
+        for _ in 0..100 {
+            let text: String = (0..random.usize(..60)).map(|_| random.choice(pieces).unwrap()).collect();
+            let spans = cut(&text);
+            assert!(spans.iter().all(|span| span.len() <= MAX_BYTES));
+            let joined: String = spans.into_iter().map(|span| &text[span]).collect();
+            assert_eq!(joined.replace(char::is_whitespace, ""), text.replace(char::is_whitespace, ""));
+        }
+    }
+}

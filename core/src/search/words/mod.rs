@@ -1,0 +1,91 @@
+//! The word index. Text is analysed here, so both engines hold the same tokens and find the same cards.
+
+pub mod analysis;
+pub mod patterns;
+mod postgres;
+mod sqlite;
+
+use diesel::sql_types::{BigInt, Double};
+use patterns::{Pattern, Texts};
+
+use crate::{
+    cards::Card,
+    error::Result,
+    store::{Db, Sql, sql},
+    write::{Tally, Tx},
+};
+
+pub async fn update(tx: &mut Tx<'_>, before: Option<&Card>, card: &Card) -> Result<()> {
+    let texts = Texts::of(card);
+    match before.map(Texts::of) {
+        Some(old) if old == texts => return Ok(()),
+        Some(_) => remove(tx, card.key).await?,
+        None => {}
+    }
+    let (tokens, language) = texts.tokens();
+    tx.tally.languages |= language.map_or(0, |language| language.bit());
+    if tx.db.is_postgres() {
+        for insert in postgres::inserts(tx.owner(), card.key, &tokens) {
+            insert.execute(tx.db).await?;
+        }
+    } else {
+        sql!("INSERT INTO words (rowid, tokens) VALUES (?, ?)", card.key, tokens.join(" ")).execute(tx.db).await?;
+    }
+    Ok(())
+}
+
+pub async fn remove(tx: &mut Tx<'_>, key: i64) -> Result<()> {
+    let column = if tx.db.is_postgres() { sql!("document") } else { sql!("rowid") };
+    sql!("DELETE FROM words WHERE ? = ?", column, key).execute(tx.db).await.map(drop)
+}
+
+/// How many of a list of patterns a card must hold.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Need {
+    Every,
+    One,
+}
+
+/// One account's part of the index.
+#[derive(Clone, Copy)]
+pub struct Words {
+    pub owner: i64,
+    pub tally: Tally,
+    is_postgres: bool,
+}
+
+impl Words {
+    pub async fn of(db: &mut Db, owner: i64) -> Result<Self> {
+        let tally = Tally::of(db, owner).await?;
+        Ok(Self::new(db, owner, tally))
+    }
+
+    pub fn new(db: &Db, owner: i64, tally: Tally) -> Self {
+        Self { owner, tally, is_postgres: db.is_postgres() }
+    }
+
+    /// Selects the keys of the cards that hold every pattern.
+    pub fn holders(&self, patterns: &[Pattern]) -> Sql {
+        if self.is_postgres { postgres::holders(self.owner, patterns) } else { sqlite::holders(self.owner, patterns) }
+    }
+
+    /// The best cards that pass `condition` on `cards c`, with their scores.
+    pub async fn best(
+        &self,
+        db: &mut Db,
+        patterns: &[Pattern],
+        need: Need,
+        condition: Sql,
+        limit: usize,
+    ) -> Result<Vec<(i64, f64)>> {
+        if patterns.is_empty() {
+            return Ok(Vec::new());
+        }
+        let scored = match self.is_postgres {
+            true => postgres::scored(self.owner, self.tally.keys_used, patterns, need),
+            false => sqlite::scored(self.owner, patterns, need),
+        };
+        let best = sql!("? AND ? ORDER BY 2 DESC, 1 DESC LIMIT ?", scored, condition, limit as i64);
+        best.planned_each_time().rows::<(BigInt, Double), _>(db).await
+    }
+}

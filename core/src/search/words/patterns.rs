@@ -1,0 +1,122 @@
+//! What is indexed for a card, and what a query's text looks for in it.
+//!
+//! A card is one run of tokens. Each field stands in it as exact words (`=running`), as English stems (`run`) and, if
+//! the card is in another known language, as that language's stems (`deu~haus`). Text read in pictures has `^`.
+
+use super::analysis::{self, Language};
+use crate::{cards::Card, search::query::Term};
+
+/// Raise it with any change to what is indexed. Every library is then indexed again at its next start.
+pub const VERSION: &str = "1";
+
+/// Stands between fields, so that no phrase spans two.
+pub const GAP: &str = "_";
+
+/// A longer phrase is looked for in overlapping pieces.
+pub const MAX_PHRASE: usize = 32;
+
+const MAX_PARTIAL: usize = 128;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Pattern {
+    OneOf(Vec<String>),
+    InOrder(Vec<String>),
+}
+
+/// The texts of a card that are indexed.
+#[derive(PartialEq)]
+pub struct Texts<'a> {
+    heading: Option<&'a str>,
+    content: &'a str,
+    others: Vec<&'a str>,
+}
+
+impl<'a> Texts<'a> {
+    pub fn of(card: &'a Card) -> Self {
+        let details = &card.details;
+        let url = details.url.as_ref().filter(|url| !card.content.contains(*url));
+        let fields = details.title.iter().chain(url).chain(&details.notes).chain(&details.source_title);
+        let others = fields.chain(&details.tags).chain(&details.ai_tags).map(String::as_str).collect();
+        Self { heading: card.heading(), content: &card.content, others }
+    }
+
+    pub fn tokens(&self) -> (Vec<String>, Option<Language>) {
+        let fields = || self.others.iter().copied().chain([self.content]);
+        let language = fields().max_by_key(|field| field.len()).and_then(Language::of);
+        let mut tokens = Vec::new();
+        let mut add = |run: &mut dyn Iterator<Item = String>| tokens.extend(run.chain([GAP.into()]));
+        for field in fields() {
+            let words = analysis::words(field);
+            let folded: Vec<String> = words.iter().map(|word| analysis::fold(word)).collect();
+            add(&mut folded.iter().map(|word| format!("={word}")));
+            add(&mut folded.iter().map(|word| analysis::english_stem(word)));
+            if let Some(language) = language {
+                add(&mut words.iter().map(|word| language.stem(word)));
+            }
+        }
+        // A second time, so that the heading's words weigh more.
+        if let Some(heading) = self.heading {
+            add(&mut analysis::words(heading).iter().map(|word| stem(word)));
+        }
+        (tokens, language)
+    }
+}
+
+fn stem(word: &str) -> String {
+    analysis::english_stem(&analysis::fold(word))
+}
+
+/// A short query does not show its language, so it is tried in each that the account has.
+fn any_form(word: &str, languages: i64) -> Pattern {
+    let foreign = Language::all_in(languages).map(|language| language.stem(word));
+    Pattern::OneOf([stem(word)].into_iter().chain(foreign).collect())
+}
+
+fn in_order(tokens: Vec<String>) -> Vec<Pattern> {
+    let starts = (0..(tokens.len().max(2) - 1)).step_by(MAX_PHRASE - 1);
+    starts.map(|start| Pattern::InOrder(tokens[start..].iter().take(MAX_PHRASE).cloned().collect())).collect()
+}
+
+/// The patterns that a card must all hold to match a term. None, for a term that is not text.
+pub fn required(term: &Term, languages: i64) -> Vec<Pattern> {
+    let marked =
+        |mark: char, text| analysis::words(text).iter().map(|w| format!("{mark}{}", analysis::fold(w))).collect();
+    match term {
+        Term::Phrase(text) => in_order(marked('=', text)),
+        Term::TextInImage(text) => in_order(marked('^', text)),
+        Term::Word(text) => match &analysis::words(text)[..] {
+            [word] => vec![any_form(word, languages)],
+            [word, _] if text.ends_with("'s") || text.ends_with("’s") => vec![any_form(word, languages)],
+            compound => in_order(compound.iter().map(|word| stem(word)).collect()),
+        },
+        _ => Vec::new(),
+    }
+}
+
+/// The patterns of which one is enough to make a card a partial match.
+pub fn partial(terms: &[&Term], languages: i64) -> Vec<Pattern> {
+    let (mut telling, mut common) = (Vec::new(), Vec::new());
+    for term in terms {
+        let Term::Word(text) = term else {
+            telling.extend(required(term, languages));
+            continue;
+        };
+        let is_character = |word: &String| word.starts_with(analysis::stands_alone);
+        for run in analysis::words(text).chunk_by(|a, b| is_character(a) && is_character(b)) {
+            match run {
+                [word] if analysis::is_stop_word(word) => common.push(any_form(word, languages)),
+                [word] => telling.push(any_form(word, languages)),
+                _ => {
+                    telling.extend(run.windows(2).map(|pair| Pattern::InOrder(pair.iter().map(|c| stem(c)).collect())))
+                }
+            }
+        }
+    }
+    let mut patterns = Vec::new();
+    for pattern in if telling.is_empty() { common } else { telling } {
+        if patterns.len() < MAX_PARTIAL && !patterns.contains(&pattern) {
+            patterns.push(pattern);
+        }
+    }
+    patterns
+}

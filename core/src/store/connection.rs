@@ -1,0 +1,108 @@
+//! Connections to either engine, and their pools.
+
+use std::{fmt, path::PathBuf, time::Duration};
+
+use anyhow::{Context, anyhow};
+use deadpool::managed::{self, Metrics, RecycleResult};
+use diesel::SqliteConnection;
+use diesel_async::{
+    AsyncConnection, AsyncPgConnection, SimpleAsyncConnection,
+    sync_connection_wrapper::{SpawnBlocking, SyncConnectionWrapper},
+};
+use futures_util::{FutureExt, future::BoxFuture};
+
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
+
+#[derive(diesel::MultiConnection)]
+#[diesel_async]
+#[expect(clippy::large_enum_variant, reason = "the derive takes no box, and a pool holds few")]
+pub enum Db {
+    Postgres(AsyncPgConnection),
+    Sqlite(Sqlite),
+}
+
+type Sqlite = SyncConnectionWrapper<SqliteConnection, InPlace>;
+
+impl Db {
+    pub fn is_postgres(&self) -> bool {
+        matches!(self, Self::Postgres(_))
+    }
+}
+
+/// Runs SQLite's calls on the current thread, which `store::run` has already set aside for blocking.
+pub struct InPlace;
+
+impl SpawnBlocking for InPlace {
+    fn spawn_blocking<'a, R: Send + 'static>(
+        &mut self,
+        task: impl FnOnce() -> R + Send + 'static,
+    ) -> BoxFuture<'a, Result<R, Box<dyn std::error::Error + Send + Sync>>> {
+        async move { Ok(task()) }.boxed()
+    }
+
+    fn get_runtime() -> Self {
+        Self
+    }
+}
+
+#[derive(Clone)]
+pub enum Target {
+    Postgres(String),
+    Sqlite(PathBuf),
+}
+
+pub type Pool = managed::Pool<Target>;
+
+impl Target {
+    pub fn pool(self, size: usize) -> Pool {
+        Pool::builder(self).max_size(size).build().expect("a pool without timeouts needs no runtime")
+    }
+}
+
+/// Names the database without its password.
+impl fmt::Display for Target {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Sqlite(file) => write!(f, "{}", file.display()),
+            Self::Postgres(url) => match url::Url::parse(url) {
+                Ok(url) => write!(f, "at {}", &url[url::Position::BeforeHost..url::Position::AfterPath]),
+                Err(_) => f.write_str("named by TEAK_DATABASE_URL"),
+            },
+        }
+    }
+}
+
+impl managed::Manager for Target {
+    type Type = Db;
+    type Error = anyhow::Error;
+
+    async fn create(&self) -> anyhow::Result<Db> {
+        match self {
+            Self::Postgres(url) => {
+                let connecting = tokio::time::timeout(CONNECT_TIMEOUT, AsyncPgConnection::establish(url));
+                let mut db = connecting.await.map_err(|_| anyhow!("it did not answer"))?.map_err(|e| anyhow!("{e}"))?;
+                // Compiling a search's many branches takes far longer than running them.
+                db.batch_execute("SET jit = off; SET client_min_messages = warning").await?;
+                Ok(Db::Postgres(db))
+            }
+            Self::Sqlite(file) => {
+                let mut db = SyncConnectionWrapper::establish(file.to_str().context("its path is not UTF-8")?).await?;
+                db.batch_execute(
+                    "PRAGMA busy_timeout = 10000; PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;
+                     PRAGMA foreign_keys = ON; PRAGMA cache_size = -8000; PRAGMA temp_store = MEMORY;
+                     PRAGMA journal_size_limit = 67108864;",
+                )
+                .await?;
+                Ok(Db::Sqlite(db))
+            }
+        }
+    }
+
+    async fn recycle(&self, db: &mut Db, metrics: &Metrics) -> RecycleResult<anyhow::Error> {
+        // The server may have restarted while the connection lay idle.
+        if db.is_postgres() && metrics.last_used() > Duration::from_secs(1) {
+            db.batch_execute("SELECT 1").await.map_err(anyhow::Error::from)?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,112 @@
+//! The database: SQLite or PostgreSQL, behind one set of queries.
+
+mod connection;
+mod migrate;
+mod raw;
+pub mod schema;
+pub mod settings;
+
+use std::{
+    fs::{self, File, TryLockError},
+    panic::AssertUnwindSafe,
+    path::Path,
+};
+
+use anyhow::{Context, anyhow, bail};
+pub use connection::Db;
+use connection::{Pool, Target};
+use deadpool::managed::{Object, PoolError};
+use diesel_async::SimpleAsyncConnection;
+use futures_util::FutureExt;
+pub(crate) use raw::sql;
+pub use raw::{Sql, key_list};
+
+use crate::error::{Error, Result};
+
+pub struct Store {
+    readers: Pool,
+    /// On SQLite this is one connection, so writers wait their turn in a fair queue instead of polling a lock.
+    writers: Pool,
+    /// Held while this process owns the SQLite database.
+    folder_lock: Option<File>,
+}
+
+impl Store {
+    pub async fn open(database_url: Option<&str>, data_dir: &Path) -> anyhow::Result<Self> {
+        let store = match database_url {
+            Some(url) if url.starts_with("postgres://") || url.starts_with("postgresql://") => {
+                let pool = Target::Postgres(url.into()).pool(16);
+                Self { readers: pool.clone(), writers: pool, folder_lock: None }
+            }
+            Some(_) => bail!("TEAK_DATABASE_URL must start with postgres://; leave it unset for SQLite"),
+            None => {
+                let folder_lock = Some(lock_folder(data_dir)?);
+                let target = Target::Sqlite(data_dir.join("teak.db"));
+                Self { readers: target.clone().pool(4), writers: target.pool(1), folder_lock }
+            }
+        };
+        let place = store.writers.manager().to_string();
+        store.transact(migrate::run).await.map_err(|error| anyhow!("cannot open the database {place}: {error}"))?;
+        Ok(store)
+    }
+
+    /// No other core can be using this database.
+    pub fn is_exclusive(&self) -> bool {
+        self.folder_lock.is_some()
+    }
+
+    /// Lends `work` a connection for queries that change nothing.
+    pub async fn read<T>(&self, work: impl AsyncFnOnce(&mut Db) -> Result<T>) -> Result<T> {
+        run(&self.readers, work).await
+    }
+
+    /// Runs `work` in a transaction. A change to an account's library goes through `Library::write` instead.
+    pub async fn transact<T>(&self, work: impl AsyncFnOnce(&mut Db) -> Result<T>) -> Result<T> {
+        run(&self.writers, async |db| {
+            db.batch_execute(if db.is_postgres() { "BEGIN" } else { "BEGIN IMMEDIATE" }).await?;
+            let outcome = work(db).await;
+            match outcome {
+                Ok(_) => db.batch_execute("COMMIT").await?,
+                Err(Error::Refused(_)) => db.batch_execute("ROLLBACK").await?,
+                // `run` closes the connection, which rolls back whatever state it is in.
+                Err(_) => {}
+            }
+            outcome
+        })
+        .await
+    }
+}
+
+/// Runs a whole unit of work on this thread, after the runtime has moved its other tasks off it. So SQLite needs no
+/// hop between threads for each query, analysing text stalls no other request, and a caller who hangs up cannot cancel
+/// a transaction halfway.
+async fn run<T>(pool: &Pool, work: impl AsyncFnOnce(&mut Db) -> Result<T>) -> Result<T> {
+    let mut db = pool.get().await.map_err(|fault| match fault {
+        PoolError::Backend(cause) => Error::Unavailable(cause),
+        other => Error::Unavailable(anyhow!("{other}")),
+    })?;
+    let outcome = tokio::task::block_in_place(|| {
+        tokio::runtime::Handle::current().block_on(AssertUnwindSafe(work(&mut db)).catch_unwind())
+    })
+    .unwrap_or_else(|_| Err(anyhow!("a unit of work panicked").into()));
+    if matches!(outcome, Err(Error::Unavailable(_) | Error::Internal(_))) {
+        drop(Object::take(db));
+    }
+    outcome
+}
+
+fn lock_folder(data_dir: &Path) -> anyhow::Result<File> {
+    let mut folder = fs::DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut folder, 0o700);
+    let lock = folder
+        .recursive(true)
+        .create(data_dir)
+        .and_then(|()| File::create(data_dir.join("teak.lock")))
+        .with_context(|| format!("cannot write to the data folder {}", data_dir.display()))?;
+    match lock.try_lock() {
+        Ok(()) => Ok(lock),
+        Err(TryLockError::WouldBlock) => bail!("another Teak is using the data folder {}", data_dir.display()),
+        Err(TryLockError::Error(cause)) => Err(cause).context("cannot lock the data folder"),
+    }
+}

@@ -1,0 +1,71 @@
+//! Tags: their spelling, the two that hide a card, and the list of those in use.
+
+use std::collections::HashSet;
+
+use diesel::sql_types::{BigInt, Text};
+use teak_proto::pb;
+
+use crate::{
+    Library,
+    accounts::Actor,
+    cards::Facet,
+    error::{Result, invalid},
+    store::{Sql, sql},
+};
+
+const MAX_UTF16_UNITS: usize = 64;
+pub const MAX_PER_CARD: usize = 100;
+const MAX_LISTED: usize = 10_000;
+const HIDING: [&str; 2] = ["secret", "hidden"];
+
+/// The form that tags are matched by.
+pub fn fold(tag: &str) -> String {
+    tag.trim().to_lowercase()
+}
+
+pub fn hides(tag: &str) -> bool {
+    HIDING.contains(&fold(tag).as_str())
+}
+
+/// Trims, and drops blanks and repeats. The first spelling and the order stay.
+pub fn tidy(tags: impl IntoIterator<Item = impl AsRef<str>>) -> Result<Vec<String>> {
+    let mut seen = HashSet::new();
+    let mut kept = Vec::new();
+    for tag in tags {
+        let tag = tag.as_ref().trim();
+        if tag.encode_utf16().nth(MAX_UTF16_UNITS).is_some() {
+            return Err(invalid(format!("tags: a tag may have at most {MAX_UTF16_UNITS} characters")));
+        }
+        if !tag.is_empty() && seen.insert(fold(tag)) {
+            kept.push(tag.to_owned());
+        }
+        if kept.len() > MAX_PER_CARD {
+            return Err(invalid(format!("tags: a card may have at most {MAX_PER_CARD} tags")));
+        }
+    }
+    Ok(kept)
+}
+
+pub fn remove(from: &mut Vec<String>, unwanted: &[String]) {
+    let unwanted: HashSet<String> = unwanted.iter().map(|tag| fold(tag)).collect();
+    from.retain(|tag| !unwanted.contains(&fold(tag)));
+}
+
+pub async fn list(library: &Library, actor: &Actor, _: pb::ListTagsRequest) -> Result<pb::ListTagsResponse> {
+    let counts = sql!(
+        "SELECT f.value, count(*) FROM card_facets f JOIN cards c ON c.key = f.card
+         WHERE f.owner = ? AND f.facet = ? AND c.trashed_at IS NULL AND c.archived_at IS NULL
+             AND (NOT c.is_hidden OR f.value IN (?))
+         GROUP BY f.value ORDER BY 2 DESC, 1 LIMIT ?",
+        actor.owner,
+        Facet::Tag,
+        Sql::join(HIDING, ", "),
+        MAX_LISTED as i64 + 1,
+    );
+    let mut counts = library.store.read(async |db| counts.rows::<(Text, BigInt), (String, i64)>(db).await).await?;
+    // The engines' collations differ.
+    counts.sort_by(|a, b| b.1.cmp(&a.1).then_with(|| a.0.cmp(&b.0)));
+    let is_complete = counts.len() <= MAX_LISTED;
+    let items = counts.into_iter().take(MAX_LISTED).map(|(name, count)| pb::Tag { name, count: count as u32 });
+    Ok(pb::ListTagsResponse { items: items.collect(), is_complete })
+}

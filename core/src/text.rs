@@ -1,0 +1,15 @@
+//! Small rules for text that people type.
+
+/// The first `max` Unicode scalar values.
+pub fn cut(text: &str, max: usize) -> &str {
+    text.char_indices().nth(max).map_or(text, |(end, _)| &text[..end])
+}
+
+pub fn non_blank(text: &str) -> Option<&str> {
+    Some(text.trim()).filter(|text| !text.is_empty())
+}
+
+/// A name or title: trimmed and cut, or nothing when blank.
+pub fn label(text: &str, max: usize) -> Option<String> {
+    non_blank(text).map(|text| cut(text, max).trim_end().to_owned())
+}

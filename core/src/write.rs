@@ -1,0 +1,89 @@
+//! The one path that every change to a library takes.
+
+use diesel::{prelude::*, sql_types::BigInt};
+use diesel_async::RunQueryDsl;
+
+use crate::{
+    Library,
+    accounts::Actor,
+    error::{Result, not_found},
+    ids,
+    jobs::Priority,
+    store::{Db, schema::accounts, sql},
+};
+
+/// An open write. What is done through it commits together, or not at all.
+pub struct Tx<'a> {
+    pub db: &'a mut Db,
+    pub library: &'a Library,
+    pub actor: &'a Actor,
+    /// The time of this write: later than that of every earlier write to the account.
+    pub now: i64,
+    /// The urgency of the jobs that this write queues.
+    pub priority: Priority,
+    pub tally: Tally,
+    pub queued_jobs: bool,
+}
+
+/// What the account's row keeps count of.
+#[derive(Clone, Copy, PartialEq, Queryable, Selectable, AsChangeset)]
+#[diesel(table_name = accounts)]
+pub struct Tally {
+    pub clock: i64,
+    pub keys_used: i64,
+    pub card_count: i64,
+    pub languages: i64,
+}
+
+impl Tally {
+    pub async fn of(db: &mut Db, owner: i64) -> Result<Self> {
+        let columns = (accounts::clock, accounts::keys_used, accounts::card_count, accounts::languages);
+        accounts::table.find(owner).select(columns).get_result(db).await.optional()?.ok_or_else(|| not_found("account"))
+    }
+}
+
+/// The lowest and highest key that an account's cards can have.
+pub fn key_range(owner: i64) -> (i64, i64) {
+    (owner << 32, (owner << 32) + i64::from(u32::MAX))
+}
+
+impl Tx<'_> {
+    pub fn owner(&self) -> i64 {
+        self.actor.owner
+    }
+
+    pub fn new_key(&mut self) -> i64 {
+        self.tally.keys_used += 1;
+        key_range(self.owner()).0 + self.tally.keys_used
+    }
+}
+
+impl Library {
+    /// Runs `work` as the only writer to the actor's account. Checking and then changing is therefore safe, and the
+    /// order of `now` is the order of commits, on both engines.
+    pub(crate) async fn write<T>(&self, actor: &Actor, work: impl AsyncFnOnce(&mut Tx) -> Result<T>) -> Result<T> {
+        let (outcome, queued_jobs) = self
+            .store
+            .transact(async |db| {
+                if db.is_postgres() {
+                    sql!("SELECT key FROM accounts WHERE key = ? FOR NO KEY UPDATE", actor.owner)
+                        .rows::<BigInt, i64>(db)
+                        .await?;
+                }
+                let tally = Tally::of(db, actor.owner).await?;
+                let now = ids::now().max(tally.clock + 1);
+                let priority = Priority::Fresh;
+                let mut tx = Tx { db, library: self, actor, now, priority, tally, queued_jobs: false };
+                let outcome = work(&mut tx).await?;
+                let tally = Tally { clock: now, ..tx.tally };
+                diesel::update(accounts::table.find(actor.owner)).set(tally).execute(tx.db).await?;
+                Ok((outcome, tx.queued_jobs))
+            })
+            .await?;
+        tracing::debug!(owner = actor.owner, client = actor.client, "wrote");
+        if queued_jobs {
+            self.job_queued.send_replace(());
+        }
+        Ok(outcome)
+    }
+}
