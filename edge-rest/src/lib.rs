@@ -1,1 +1,24 @@
+//! Teak over REST. It translates, and leaves every rule to core.
 
+mod api;
+mod cors;
+mod grpc;
+
+use axum::{Router, middleware};
+use teak_proto::{Core, Reason, edge};
+
+/// Every route. It also answers whatever path no other router claims.
+pub fn router(core: Core) -> Router {
+    let api = api::router(core.clone()).merge(edge::probes(core.clone()));
+    let api = api
+        .method_not_allowed_fallback(async || Reason::MethodNotAllowed.because("this path does not take this method"));
+    let routes = Router::new()
+        .nest("/api", api.clone())
+        .merge(api)
+        .merge(grpc::router(core))
+        .fallback(async || Reason::NotFound.because("no such route"))
+        .layer(middleware::from_fn(cors::preflight))
+        .layer(middleware::from_fn(edge::log_with_new_id));
+    // Around the routing, which is what writes `Allow`.
+    Router::new().fallback_service(routes).layer(middleware::map_response(cors::decorate))
+}

@@ -1,0 +1,104 @@
+//! How client commands reach Teak: gRPC-Web, which passes through any HTTP proxy.
+
+use std::time::Duration;
+
+use anyhow::{Result, anyhow};
+use clap::Args;
+use http::{Request, Response, header::CONTENT_TYPE};
+use http_body_util::BodyExt;
+use serde::Serialize;
+use teak_proto::{Core, Reason, Refusal};
+use tonic::{Status, body::Body};
+use tonic_web::{GrpcWebCall, GrpcWebClientLayer};
+use tower::{BoxError, Layer, ServiceExt};
+use url::Url;
+
+use crate::{output, sign_in};
+
+pub const DEFAULT_URL: &str = "http://127.0.0.1:3001";
+
+#[derive(Args)]
+#[command(next_help_heading = "Client options")]
+pub struct ClientOptions {
+    /// Where Teak runs. Only the origin is used
+    #[arg(long, env = "TEAK_API_URL", value_name = "URL", default_value = DEFAULT_URL, value_parser = origin, global = true)]
+    api_url: String,
+    /// A key to use instead of the saved sign-in
+    #[arg(long, env = "TEAK_API_KEY", value_name = "KEY", hide_env_values = true, global = true)]
+    api_key: Option<String>,
+    /// Print JSON, for scripts
+    #[arg(long, global = true)]
+    json: bool,
+}
+
+pub fn origin(url: &str) -> Result<String, &'static str> {
+    let url = Url::parse(url).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
+    url.map(|url| url.origin().ascii_serialization()).ok_or("it must start with http:// or https://")
+}
+
+pub struct Client {
+    pub core: Core,
+    pub origin: String,
+    pub json: bool,
+    has_key: bool,
+}
+
+impl ClientOptions {
+    pub fn connect(self) -> Result<Client> {
+        let origin = self.api_url;
+        let mut http = reqwest::Client::builder().connect_timeout(Duration::from_secs(10));
+        if origin.starts_with("http:") {
+            // Loading the system's roots takes longer than the call.
+            http = http.tls_certs_only([]);
+        }
+        if sign_in::is_local(&origin) {
+            http = http.no_proxy();
+        }
+        let (http, base) = (http.redirect(reqwest::redirect::Policy::none()).build()?, origin.clone());
+        let send = tower::service_fn(move |request| send(http.clone(), base.clone(), request));
+        let core = Core::new(GrpcWebClientLayer::new().layer(send).map_response(|response| response.map(Body::new)));
+        let key = match self.api_key.filter(|key| !key.trim().is_empty()) {
+            Some(key) => Some(key),
+            None => sign_in::saved_key(&origin)?,
+        };
+        let core = key.iter().fold(core, |core, key| core.with_bearer(key.trim()));
+        Ok(Client { core, origin, json: self.json, has_key: key.is_some() })
+    }
+}
+
+async fn send(
+    http: reqwest::Client,
+    origin: String,
+    request: Request<GrpcWebCall<Body>>,
+) -> Result<Response<reqwest::Body>, BoxError> {
+    let (head, body) = request.into_parts();
+    let request = http.post(format!("{origin}{}", head.uri.path())).headers(head.headers);
+    let sent = request.body(body.collect().await?.to_bytes()).send().await;
+    let unreachable = |why: String| Status::from(Reason::ServiceUnavailable.because(why));
+    let response = sent.map_err(|fault| {
+        let cause = anyhow!(fault).root_cause().to_string();
+        unreachable(format!("cannot reach Teak at {origin}: {cause}. Start it with `teak up`, or set TEAK_API_URL"))
+    })?;
+    if !response.headers().get(CONTENT_TYPE).is_some_and(|kind| kind.as_bytes().starts_with(b"application/grpc")) {
+        return Err(unreachable(format!("{origin} answered {}, and not as Teak does", response.status())).into());
+    }
+    Ok(response.into())
+}
+
+impl Client {
+    /// Prints `data` as JSON if that was asked for, and otherwise the text that `readable` makes of it.
+    pub fn show<T: Serialize>(&self, data: &T, readable: impl FnOnce(&T) -> String) -> Result<()> {
+        if self.json { output::json(data) } else { output::text(&readable(data)) }
+    }
+
+    /// Turns a failed call into its refusal, in words that fit a terminal.
+    pub fn explain(&self, error: anyhow::Error) -> anyhow::Error {
+        match error.downcast::<Status>().map(Refusal::from) {
+            Ok(refusal) if refusal.status == 401 && !self.has_key => {
+                refusal.reason.because(format!("not signed in to {}; set TEAK_API_KEY", self.origin)).into()
+            }
+            Ok(refusal) => refusal.into(),
+            Err(other) => other,
+        }
+    }
+}

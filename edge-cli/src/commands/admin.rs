@@ -1,0 +1,163 @@
+//! `teak admin`.
+
+use anyhow::Result;
+use clap::{Args, Subcommand};
+use serde_json::json;
+use teak_proto::pb::{self, KeyKind, Scope};
+
+use super::one_of;
+use crate::{
+    client::Client,
+    output::{self, table},
+};
+
+#[derive(Subcommand)]
+pub enum Admin {
+    /// List accounts, or make one
+    Users {
+        #[command(subcommand)]
+        command: Option<Users>,
+    },
+    /// List, make and revoke keys
+    Keys {
+        #[command(subcommand)]
+        command: Option<Keys>,
+        #[command(flatten)]
+        whose: Whose,
+    },
+    /// List background work, or retry what failed
+    Jobs {
+        #[command(subcommand)]
+        command: Option<Jobs>,
+    },
+    /// Rebuild the word and vector indexes in the background
+    Reindex,
+}
+
+#[derive(Subcommand)]
+pub enum Users {
+    /// List accounts
+    List,
+    /// Make an account, and print its first key
+    Create {
+        /// Its e-mail address
+        email: String,
+        /// The person's name
+        #[arg(long)]
+        name: Option<String>,
+        /// Let it run the server
+        #[arg(long)]
+        admin: bool,
+    },
+}
+
+#[derive(Args)]
+pub struct Whose {
+    /// Another account's keys
+    #[arg(long, value_name = "EMAIL", global = true)]
+    user: Option<String>,
+    /// Connect keys, which also work in the URL /mcp/k/<key>, instead of API keys
+    #[arg(long, global = true)]
+    connect: bool,
+}
+
+#[derive(Subcommand)]
+pub enum Keys {
+    /// List keys, revoked ones included
+    List,
+    /// Make a key, and print it this once
+    Create {
+        /// To recognise it by
+        name: Option<String>,
+        /// What it may do
+        #[arg(long, value_parser = one_of::<Scope>(Scope::WORDS), default_value = "write")]
+        scope: Scope,
+    },
+    /// Revoke a key, from the next request on
+    Revoke {
+        /// The key's id
+        id: String,
+    },
+}
+
+#[derive(Subcommand)]
+pub enum Jobs {
+    /// List jobs, failed ones first
+    List,
+    /// Queue every failed job again
+    Retry,
+}
+
+impl Admin {
+    pub async fn run(self, client: &Client) -> Result<()> {
+        match self {
+            Self::Users { command } => users(client, command.unwrap_or(Users::List)).await,
+            Self::Keys { command, whose } => keys(client, command.unwrap_or(Keys::List), whose).await,
+            Self::Jobs { command } => jobs(client, command.unwrap_or(Jobs::List)).await,
+            Self::Reindex => {
+                let queued = client.core.admin().reindex(pb::ReindexRequest {}).await?.into_inner();
+                client.show(&queued, |_| "Reindexing in the background; `teak admin jobs` shows what is left.".into())
+            }
+        }
+    }
+}
+
+async fn users(client: &Client, command: Users) -> Result<()> {
+    match command {
+        Users::List => {
+            let users = client.core.admin().list_users(pb::ListUsersRequest {}).await?.into_inner();
+            let row = |user: &pb::User| {
+                let role = if user.is_admin { "admin" } else { "user" };
+                [user.email.clone(), role.into(), user.card_count.to_string(), output::date(user.created_at)]
+            };
+            client.show(&users, |users| table(["EMAIL", "ROLE", "CARDS", "SINCE"], users.items.iter().map(row)))
+        }
+        Users::Create { email, name, admin } => {
+            let user = client.core.admin().create_user(pb::CreateUserRequest { email, name, is_admin: admin }).await?;
+            client.show(user.get_ref(), |user| format!("Made {}. Its key, shown this once:\n{}", user.email, user.key))
+        }
+    }
+}
+
+async fn keys(client: &Client, command: Keys, whose: Whose) -> Result<()> {
+    let email = whose.user.unwrap_or_default();
+    let kind = if whose.connect { KeyKind::Connect } else { KeyKind::Api }.into();
+    match command {
+        Keys::List => {
+            let keys = client.core.keys().list_keys(pb::ListKeysRequest { kind, email }).await?.into_inner();
+            let row = |key: &pb::Key| {
+                let used = key.last_used_at.map_or("never used".into(), |at| format!("used {}", output::date(at)));
+                let state = key.revoked_at.map_or(used, |at| format!("revoked {}", output::date(at)));
+                [key.id.clone(), key.name.clone(), key.scope().to_string(), key.prefix.clone(), state]
+            };
+            client
+                .show(&keys, |keys| table(["ID", "NAME", "SCOPE", "STARTS WITH", "STATE"], keys.items.iter().map(row)))
+        }
+        Keys::Create { name, scope } => {
+            let request = pb::CreateKeyRequest { kind, name: name.unwrap_or_default(), scope: scope.into(), email };
+            client.show(client.core.keys().create_key(request).await?.get_ref(), |created| created.key.clone())
+        }
+        Keys::Revoke { id } => {
+            client.core.keys().revoke_key(pb::RevokeKeyRequest { kind, key_id: id.clone(), email }).await?;
+            client.show(&json!({ "status": "revoked", "id": id }), |_| "Revoked.".into())
+        }
+    }
+}
+
+async fn jobs(client: &Client, command: Jobs) -> Result<()> {
+    match command {
+        Jobs::List => {
+            let jobs = client.core.admin().list_jobs(pb::ListJobsRequest {}).await?.into_inner();
+            let row = |job: &pb::Job| {
+                [job.kind.clone(), job.email.clone(), job.state.clone(), job.attempts.to_string(), job.error().into()]
+            };
+            let listed = table(["KIND", "ACCOUNT", "STATE", "ATTEMPTS", "ERROR"], jobs.items.iter().map(row));
+            let listed = if jobs.items.is_empty() { "" } else { &listed };
+            client.show(&jobs, |jobs| format!("{} pending, {} failed\n{listed}", jobs.pending, jobs.failed))
+        }
+        Jobs::Retry => {
+            let retried = client.core.admin().retry_jobs(pb::RetryJobsRequest {}).await?.into_inner();
+            client.show(&retried, |retried| format!("Queued again: {}", retried.retried))
+        }
+    }
+}

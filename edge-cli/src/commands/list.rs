@@ -1,0 +1,115 @@
+//! `teak list` and `teak search`.
+
+use anyhow::Result;
+use clap::Args;
+use teak_proto::{
+    json::CardFilters,
+    pb::{self, Archived, CardType, FieldGroup, SearchMode, Sort},
+};
+
+use super::{card, one_of};
+use crate::{
+    client::Client,
+    output::{self, bold, dim},
+};
+
+#[derive(Args)]
+pub struct Search {
+    /// Words and qualifiers. Put a query with a minus in quotes: "design -figma"
+    #[arg(required = true)]
+    query: Vec<String>,
+    /// How words find cards
+    #[arg(short, long, value_parser = one_of::<SearchMode>(SearchMode::WORDS), default_value = "hybrid")]
+    mode: SearchMode,
+    #[command(flatten)]
+    filters: Filters,
+}
+
+impl Search {
+    pub async fn run(self, client: &Client) -> Result<()> {
+        self.filters.run(client, self.query.join(" "), self.mode).await
+    }
+}
+
+#[derive(Args)]
+pub struct Filters {
+    /// Only these types
+    #[arg(long = "type", value_name = "TYPE", value_delimiter = ',', value_parser = one_of::<CardType>(CardType::WORDS))]
+    types: Vec<CardType>,
+    /// Only cards with this tag
+    #[arg(short, long)]
+    tag: Option<String>,
+    /// Only favorites
+    #[arg(long)]
+    favorites: bool,
+    /// Only Archive
+    #[arg(long)]
+    archived: bool,
+    /// Only Trash
+    #[arg(long)]
+    trashed: bool,
+    /// Only the cards closest in meaning to this one
+    #[arg(long, value_name = "ID")]
+    similar_to: Option<String>,
+    /// The order
+    #[arg(long, value_parser = one_of::<Sort>(Sort::WORDS))]
+    sort: Option<Sort>,
+    /// Picks the shuffle
+    #[arg(long, required_if_eq("sort", "shuffle"))]
+    seed: Option<i64>,
+    /// How many to show
+    #[arg(short = 'n', long, default_value_t = 20, value_parser = clap::value_parser!(u32).range(1..=100))]
+    limit: u32,
+    /// Go on where the last page ended
+    #[arg(long, allow_hyphen_values = true)]
+    cursor: Option<String>,
+}
+
+impl Filters {
+    pub async fn run(self, client: &Client, q: String, mode: SearchMode) -> Result<()> {
+        let filters = CardFilters {
+            q: Some(q),
+            mode: Some(mode),
+            r#type: Some(self.types),
+            tag: self.tag,
+            favorited: Some(self.favorites),
+            archived: self.archived.then_some(Archived::Only),
+            trashed: Some(self.trashed),
+            similar_to: self.similar_to,
+            sort: self.sort,
+            shuffle_seed: self.seed,
+            limit: Some(self.limit),
+            cursor: self.cursor,
+            include: Some(vec![FieldGroup::Content, FieldGroup::Metadata]),
+            ..Default::default()
+        };
+        let request = pb::ListCardsRequest { rank_by_default: true, ..filters.into() };
+        let page = client.core.search().list_cards(request).await?.into_inner();
+        client.show(&page, |page| page.items.iter().map(entry).collect())?;
+        if !client.json {
+            hints(&page, mode).for_each(|hint| output::hint(&hint));
+        }
+        Ok(())
+    }
+}
+
+fn entry(card: &pb::Card) -> String {
+    format!("{}\n  {}\n", bold(output::one_line(card::title(card), 100)), dim(card::facts(card)))
+}
+
+fn hints(page: &pb::ListCardsResponse, asked: SearchMode) -> impl Iterator<Item = String> {
+    let fell_back = page.search_mode() == SearchMode::Keyword && asked != SearchMode::Keyword;
+    let nothing = match page.similarity() {
+        pb::Similarity::Pending => "Teak is still reading that card.",
+        pb::Similarity::Unavailable => "That card is unknown or in Trash, or search by meaning is off.",
+        _ => "No cards found.",
+    };
+    let more = page.page_info.as_ref().and_then(|info| info.next_cursor.as_ref());
+    [
+        page.items.is_empty().then(|| nothing.into()),
+        fell_back.then(|| "Searched by words only; `teak doctor` says why.".into()),
+        more.map(|cursor| format!("There are more. Add: --cursor {cursor}")),
+    ]
+    .into_iter()
+    .flatten()
+}

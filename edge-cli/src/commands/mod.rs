@@ -1,0 +1,92 @@
+//! The commands that are clients of a running Teak.
+
+mod add;
+mod admin;
+mod card;
+mod doctor;
+mod edit;
+mod list;
+mod tags;
+
+use std::{
+    fmt,
+    io::{self, Read},
+    str::FromStr,
+};
+
+use anyhow::{Context, Result};
+use clap::{
+    Subcommand,
+    builder::{PossibleValuesParser, TypedValueParser},
+};
+
+use crate::client::Client;
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Save a note, link, quote or palette, from the arguments or from a pipe
+    Add(add::Add),
+    /// Find cards by words and by meaning, best match first
+    Search(list::Search),
+    /// List cards, newest first
+    List(list::Filters),
+    /// Show a card
+    Get(card::Get),
+    /// Change a card. With no options, open its text in $VISUAL or $EDITOR
+    Edit(edit::Edit),
+    /// Move cards to Trash
+    Rm(card::Cards),
+    /// Bring cards back from Trash
+    Restore(card::Cards),
+    /// List the tags in use
+    Tags,
+    /// Check that Teak can be reached and is well
+    Doctor,
+    /// Run the server: accounts, keys, jobs and indexes
+    #[command(subcommand)]
+    Admin(admin::Admin),
+}
+
+impl Command {
+    pub async fn run(self, client: &Client) -> Result<()> {
+        match self {
+            Self::Add(add) => add.run(client).await,
+            Self::Search(search) => search.run(client).await,
+            Self::List(filters) => filters.run(client, String::new(), Default::default()).await,
+            Self::Get(get) => get.run(client).await,
+            Self::Edit(edit) => edit.run(client).await,
+            Self::Rm(cards) => cards.remove(client).await,
+            Self::Restore(cards) => cards.restore(client).await,
+            Self::Tags => tags::list(client).await,
+            Self::Doctor => doctor::run(client).await,
+            Self::Admin(admin) => admin.run(client).await,
+        }
+    }
+}
+
+/// A mistake in how a command was called that the argument parser cannot see.
+#[derive(Debug)]
+pub struct Usage(&'static str);
+
+impl fmt::Display for Usage {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.0)
+    }
+}
+
+impl std::error::Error for Usage {}
+
+/// Parses one of a contract's enums, and offers its words in help and completions.
+fn one_of<T>(words: &'static [&'static str]) -> impl TypedValueParser<Value = T>
+where
+    T: FromStr<Err = String> + Clone + Send + Sync + 'static,
+{
+    PossibleValuesParser::new(words).try_map(|word| word.parse::<T>())
+}
+
+fn read_pipe() -> Result<String> {
+    let mut bytes = Vec::new();
+    io::stdin().take(teak_proto::MAX_MESSAGE_BYTES as u64).read_to_end(&mut bytes)?;
+    anyhow::ensure!(bytes.len() < teak_proto::MAX_MESSAGE_BYTES, "the input is too large for a note");
+    String::from_utf8(bytes).ok().context("the input is not UTF-8 text; convert it first")
+}

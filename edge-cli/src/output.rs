@@ -1,0 +1,73 @@
+//! Writing to a terminal or a pipe. Colour reaches only a terminal.
+
+use std::{
+    fmt::Display,
+    io::{self, Write},
+};
+
+use anstyle::{AnsiColor, Style};
+use anyhow::Result;
+use serde::Serialize;
+
+pub fn json(data: &impl Serialize) -> Result<()> {
+    Ok(writeln!(io::stdout(), "{}", serde_json::to_string_pretty(data)?)?)
+}
+
+pub fn text(text: &str) -> Result<()> {
+    let text = text.trim_end_matches('\n');
+    Ok(if text.is_empty() { Ok(()) } else { writeln!(anstream::stdout(), "{text}") }?)
+}
+
+/// For the person, and kept out of a pipe's way.
+pub fn hint(message: &str) {
+    let _ = writeln!(anstream::stderr(), "{}", dim(message));
+}
+
+pub fn complain(message: &str) {
+    let label = styled(AnsiColor::Red.on_default().bold(), "error:");
+    let _ = writeln!(anstream::stderr(), "{label} {}", one_line(message, usize::MAX));
+}
+
+fn styled(style: Style, text: impl Display) -> String {
+    format!("{style}{text}{style:#}")
+}
+
+pub fn bold(text: impl Display) -> String {
+    styled(Style::new().bold(), text)
+}
+
+pub fn dim(text: impl Display) -> String {
+    styled(Style::new().dimmed(), text)
+}
+
+/// Saved text without the control characters that a terminal would obey.
+pub fn harmless(text: &str) -> String {
+    text.chars().filter(|&c| !c.is_control() || c == '\n' || c == '\t').collect()
+}
+
+pub fn one_line(text: &str, max_chars: usize) -> String {
+    let mut line = harmless(text).split_whitespace().collect::<Vec<_>>().join(" ");
+    if let Some((end, _)) = line.char_indices().nth(max_chars) {
+        line.replace_range(end.., "…");
+    }
+    line
+}
+
+/// In this machine's time zone.
+pub fn date(milliseconds: i64) -> String {
+    let time = jiff::Timestamp::from_millisecond(milliseconds).unwrap_or_default();
+    time.to_zoned_datetime(jiff::tz::TimeZone::system()).strftime("%Y-%m-%d").to_string()
+}
+
+/// Rows in columns, under a heading.
+pub fn table<const N: usize>(heading: [&str; N], rows: impl Iterator<Item = [String; N]>) -> String {
+    let rows = rows.map(|row| row.map(|cell| one_line(&cell, 100)));
+    let rows: Vec<_> = [heading.map(String::from)].into_iter().chain(rows).collect();
+    let widths: [usize; N] =
+        std::array::from_fn(|at| rows.iter().map(|row| row[at].chars().count()).max().unwrap_or(0));
+    let lines = rows.iter().enumerate().map(|(number, row)| {
+        let line: String = row.iter().zip(widths).map(|(cell, width)| format!("{cell:width$}  ")).collect();
+        if number == 0 { dim(line.trim_end()) } else { line.trim_end().into() }
+    });
+    lines.collect::<Vec<_>>().join("\n")
+}

@@ -1,0 +1,40 @@
+//! What `teak up` says when it starts, and the first start's set-up.
+
+use std::net::{Ipv4Addr, SocketAddr};
+
+use anyhow::Result;
+use teak_core::Library;
+
+use crate::{
+    client::DEFAULT_URL,
+    output::{self, bold},
+    sign_in,
+};
+
+pub async fn greet(library: &Library, public_url: &str, mut address: SocketAddr) -> Result<()> {
+    if address.ip().is_unspecified() {
+        address.set_ip(Ipv4Addr::LOCALHOST.into());
+    }
+    let local_url = format!("http://{address}");
+    let first_keys = library.set_up_owner(|keys| sign_in::save(&local_url, &keys.admin)).await?;
+    let mut text = format!("{} {public_url}, with MCP at {public_url}/mcp\n", bold("Teak is running at"));
+    if let Some(keys) = first_keys {
+        let (key, url) = (keys.write, format!("{public_url}/mcp"));
+        let server =
+            format!(r#""teak": {{"type": "http", "url": "{url}", "headers": {{"Authorization": "Bearer {key}"}}}}"#);
+        let setting = if local_url == DEFAULT_URL { String::new() } else { format!("TEAK_API_URL={local_url} ") };
+        text += &format!(
+            "\nYour library is ready. Connect an assistant with one of these; the key is shown this once.\n\n\
+             {}\n  claude mcp add --transport http teak {url} --header \"Authorization: Bearer {key}\"\n\n\
+             {}\n  [mcp_servers.teak]\n  url = \"{url}\"\n  http_headers = {{ Authorization = \"Bearer {key}\" }}\n\n\
+             {}\n  {server}\n\n\
+             The teak command is signed in as the owner. Try:\n  {setting}teak add \"Kyoto temples to visit in autumn\"\n \n",
+            bold("Claude Code"),
+            bold("Codex, in ~/.codex/config.toml"),
+            bold(
+                "Cursor, under \"mcpServers\" in ~/.cursor/mcp.json, or VS Code, under \"servers\" in .vscode/mcp.json"
+            ),
+        );
+    }
+    output::text(&text)
+}

@@ -1,0 +1,89 @@
+//! Reads arguments the way models really send them, and then checks them against the tool's schema.
+
+use serde_json::{Map, Value};
+use teak_proto::Refusal;
+
+const MAX_PROBLEMS: usize = 3;
+
+pub fn prepare(schema: &Value, arguments: Value) -> Result<Value, Refusal> {
+    let sent = match arguments {
+        Value::Object(sent) => sent,
+        Value::Null => Map::new(),
+        _ => return Err(Refusal::invalid("arguments: must be an object")),
+    };
+    let properties = &schema["properties"];
+    if let Some(unknown) = sent.keys().find(|name| properties.get(name).is_none()) {
+        let names: Vec<_> = properties.as_object().into_iter().flatten().map(|(name, _)| format!("`{name}`")).collect();
+        let names = if names.is_empty() { "none".into() } else { names.join(", ") };
+        return Err(Refusal::invalid(format!("Unknown argument `{unknown:.64}`; this tool takes {names}")));
+    }
+    let (mut prepared, mut problems) = (Map::new(), Vec::new());
+    for (name, value) in sent {
+        let clearable = properties[&name]["anyOf"].get(0);
+        let property = clearable.unwrap_or(&properties[&name]);
+        // Some models fill every argument that they do not use with null or "".
+        let is_free_text = name == "content" || (clearable.is_some() && property.get("enum").is_none());
+        if (value.is_null() && clearable.is_none()) || (value == "" && !is_free_text) {
+            continue;
+        }
+        let value = if name == "confirm" { value } else { coerce(property, value) };
+        if !value.is_null() {
+            problems.extend(problem(property, &value).map(|problem| format!("{name}: {problem}")));
+        }
+        prepared.insert(name, value);
+    }
+    let required = schema["required"].as_array().into_iter().flatten().filter_map(Value::as_str);
+    problems.extend(required.filter(|name| !prepared.contains_key(*name)).map(|name| format!("{name}: is required")));
+    problems.truncate(MAX_PROBLEMS);
+    if problems.is_empty() { Ok(prepared.into()) } else { Err(Refusal::invalid(problems.join("; "))) }
+}
+
+/// Goes by the declared type alone, so text that looks like JSON stays text.
+fn coerce(schema: &Value, value: Value) -> Value {
+    let declared = schema["type"].as_str().unwrap_or("string");
+    let value = match value {
+        Value::String(text) if declared != "string" => match serde_json::from_str::<Value>(&text) {
+            Ok(parsed) if !parsed.is_null() && (declared != "array" || parsed.is_array()) => parsed,
+            _ if declared == "array" && schema["items"]["enum"].is_array() => vec![text].into(),
+            _ => text.into(),
+        },
+        value => value,
+    };
+    match value.as_f64() {
+        Some(number) if declared == "integer" && value.is_f64() && number.fract() == 0.0 => (number as i64).into(),
+        _ => value,
+    }
+}
+
+fn problem(schema: &Value, value: &Value) -> Option<String> {
+    let (fits, expected) = match schema["type"].as_str()? {
+        "string" => (value.is_string(), "a string"),
+        "boolean" => (value.is_boolean(), "true or false"),
+        "integer" => (value.is_i64(), "a whole number"),
+        "number" => (value.is_number(), "a number"),
+        "array" => (value.is_array(), "an array"),
+        _ => (value.is_object(), "an object"),
+    };
+    if let Some(choices) = schema["enum"].as_array().filter(|choices| !choices.contains(value)) {
+        return Some(format!(
+            "must be one of {}",
+            choices.iter().filter_map(Value::as_str).collect::<Vec<_>>().join(", ")
+        ));
+    }
+    if !fits {
+        return Some(format!("must be {expected}"));
+    }
+    let (size, [least, most], noun) = match value {
+        Value::Array(items) => (items.len() as f64, ["minItems", "maxItems"], " items"),
+        _ => (value.as_f64()?, ["minimum", "maximum"], ""),
+    };
+    if schema[least].as_f64().is_some_and(|least| size < least) {
+        return Some(format!("must be at least {}{noun}", schema[least]));
+    }
+    if schema[most].as_f64().is_some_and(|most| size > most) {
+        return Some(format!("must be at most {}{noun}", schema[most]));
+    }
+    // An item that is an object is checked by the call itself, where it can fail alone.
+    let items = value.as_array().filter(|_| schema["items"]["type"] != "object")?;
+    items.iter().find_map(|item| problem(&schema["items"], item)).map(|problem| format!("each item {problem}"))
+}

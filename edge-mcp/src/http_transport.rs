@@ -1,0 +1,137 @@
+//! Streamable HTTP, stateless and always answered in JSON.
+
+use std::sync::Arc;
+
+use axum::{
+    Router,
+    extract::{Request, State},
+    middleware,
+    response::{IntoResponse, Response},
+    routing::{any, get},
+};
+use http::{HeaderValue, Method, StatusCode, header::*, request::Parts};
+use serde_json::json;
+use teak_proto::{Core, Reason, Refusal, edge, pb};
+use url::{Host, Url};
+
+use crate::{message, methods::Caller, revision::Headers};
+
+const RESOURCE_METADATA: &str = "/.well-known/oauth-protected-resource";
+const KNOWN_CLIENTS: [&str; 4] =
+    ["https://claude.ai", "https://claude.com", "https://chatgpt.com", "https://vscode.dev"];
+
+#[derive(Clone)]
+struct Edge {
+    core: Core,
+    allowed_origins: Arc<[String]>,
+}
+
+/// Pages from `allowed_origins` may call, besides Teak's own, those on loopback and the well-known clients.
+pub fn router(core: Core, allowed_origins: Vec<String>) -> Router {
+    let metadata = || get(resource_metadata).options(StatusCode::NO_CONTENT);
+    let routes =
+        Router::new().route(RESOURCE_METADATA, metadata()).route(&format!("{RESOURCE_METADATA}/mcp"), metadata());
+    ["/mcp", "/mcp/", "/mcp/k/{key}", "/mcp/k/{key}/"]
+        .into_iter()
+        .fold(routes, |routes, path| routes.route(path, any(serve)))
+        .route_layer(middleware::map_response(add_cors_headers))
+        .route_layer(middleware::from_fn(edge::log_with_new_id))
+        .with_state(Edge { core, allowed_origins: allowed_origins.into() })
+}
+
+async fn serve(State(edge): State<Edge>, request: Request) -> Result<Response, Refusal> {
+    let (head, body) = request.into_parts();
+    let mut core = edge.core.for_request(&head);
+    let key_in_url = key_in_url(head.uri.path())?;
+    if let Some(key) = key_in_url.filter(|_| !head.headers.contains_key(AUTHORIZATION)) {
+        core = core.with_bearer(key);
+    }
+    check_origin(&edge, &head).await?;
+    if head.method == Method::OPTIONS {
+        return Ok(StatusCode::NO_CONTENT.into_response());
+    }
+    let scope = match core.accounts().authenticate(pb::AuthenticateRequest {}).await {
+        Ok(accepted) => accepted.into_inner().scope(),
+        Err(status) => {
+            let sent_one = key_in_url.is_some() || head.headers.contains_key(AUTHORIZATION);
+            return challenge(&core, status.into(), sent_one).await;
+        }
+    };
+    if head.method != Method::POST {
+        return Ok(([(ALLOW, "POST")], Reason::MethodNotAllowed.because("send MCP messages with POST")).into_response());
+    }
+    let header = |name| head.headers.get(name).map(|value| value.to_str().unwrap_or("").trim());
+    let headers =
+        Headers { version: header("mcp-protocol-version"), method: header("mcp-method"), name: header("mcp-name") };
+    let body = edge::read_body(body).await?;
+    Ok(match message::answer(&body, &headers, &Caller { core, scope }).await {
+        Some(answers) => edge::json_response(answers.status(), &answers),
+        None => StatusCode::ACCEPTED.into_response(),
+    })
+}
+
+fn key_in_url(path: &str) -> Result<Option<&str>, Refusal> {
+    let Some(key) = path.strip_prefix("/mcp/k/").map(|key| key.trim_end_matches('/')) else { return Ok(None) };
+    let is_secret =
+        |text: &str| text.len() == 43 && text.bytes().all(|b| b.is_ascii_alphanumeric() || b"_-".contains(&b));
+    match key.strip_prefix("tsk_") {
+        Some(secret) if is_secret(secret) => Ok(Some(key)),
+        _ => Err(Reason::NotFound.because("this address does not end in a connect key")),
+    }
+}
+
+/// Keeps a page on another site from reaching a Teak on the visitor's own network.
+async fn check_origin(edge: &Edge, request: &Parts) -> Result<(), Refusal> {
+    let Some(origin) = request.headers.get(ORIGIN) else { return Ok(()) };
+    let origin = origin.to_str().unwrap_or("");
+    let is_loopback = Url::parse(origin).is_ok_and(|url| match url.host() {
+        Some(Host::Domain(name)) => name == "localhost",
+        Some(Host::Ipv4(address)) => address.is_loopback(),
+        Some(Host::Ipv6(address)) => address.is_loopback(),
+        None => false,
+    });
+    let is_listed = KNOWN_CLIENTS.contains(&origin) || edge.allowed_origins.iter().any(|allowed| allowed == origin);
+    if is_loopback || is_listed || edge.core.public_url().await? == origin {
+        return Ok(());
+    }
+    Err(Reason::Forbidden.because("this origin is not allowed; see TEAK_ALLOWED_ORIGINS"))
+}
+
+/// Only an HTTP 401 makes a client sign in or refresh its token.
+async fn challenge(core: &Core, refusal: Refusal, sent_a_credential: bool) -> Result<Response, Refusal> {
+    if refusal.status != StatusCode::UNAUTHORIZED {
+        return Err(refusal);
+    }
+    let metadata = format!("{}{RESOURCE_METADATA}/mcp", core.public_url().await?);
+    let error = if sent_a_credential { r#", error="invalid_token""# } else { "" };
+    let challenge = format!(r#"Bearer resource_metadata="{metadata}", scope="library"{error}"#);
+    Ok(([(WWW_AUTHENTICATE, challenge)], refusal).into_response())
+}
+
+async fn resource_metadata(State(edge): State<Edge>) -> Result<Response, Refusal> {
+    let origin = edge.core.public_url().await?;
+    let metadata = json!({
+        "resource": format!("{origin}/mcp"),
+        "authorization_servers": [origin],
+        "bearer_methods_supported": ["header"],
+        "scopes_supported": ["library"],
+        "resource_name": "Teak",
+    });
+    Ok(edge::json_response(StatusCode::OK, &metadata))
+}
+
+/// A wildcard is enough: an origin that is not allowed has been refused, and cookies are never read.
+async fn add_cors_headers(mut response: Response) -> Response {
+    let headers = [
+        (ACCESS_CONTROL_ALLOW_ORIGIN, "*"),
+        (ACCESS_CONTROL_MAX_AGE, "86400"),
+        (ACCESS_CONTROL_ALLOW_METHODS, "GET, POST, DELETE, OPTIONS"),
+        (
+            ACCESS_CONTROL_ALLOW_HEADERS,
+            "Content-Type, Authorization, Mcp-Session-Id, Mcp-Protocol-Version, Mcp-Method, Mcp-Name",
+        ),
+        (ACCESS_CONTROL_EXPOSE_HEADERS, "WWW-Authenticate, Mcp-Session-Id"),
+    ];
+    response.headers_mut().extend(headers.map(|(name, value)| (name, HeaderValue::from_static(value))));
+    response
+}

@@ -1,0 +1,38 @@
+//! A tool's input schema, derived from its type and then put in the narrow form that every client accepts.
+
+use schemars::{JsonSchema, generate::SchemaSettings};
+use serde_json::{Value, json};
+
+pub fn of<T: JsonSchema>() -> Value {
+    let settings = SchemaSettings::draft2020_12().with(|settings| settings.inline_subschemas = true);
+    let derived = narrowed(settings.into_generator().into_root_schema_for::<T>().as_value());
+    json!({
+        "type": "object",
+        "properties": derived.get("properties").unwrap_or(&json!({})),
+        "required": derived.get("required").unwrap_or(&json!([])),
+        "additionalProperties": false,
+    })
+}
+
+/// One type for each value and no Rust formats. Null stays only where it means "clear".
+fn narrowed(schema: &Value) -> Value {
+    let mut plain = schema["anyOf"].get(0).map_or_else(|| json!({}), narrowed);
+    for (keyword, value) in schema.as_object().into_iter().flatten() {
+        let not_null =
+            || value.as_array().into_iter().flatten().filter(|one| !one.is_null() && *one != "null").cloned();
+        plain[keyword] = match keyword.as_str() {
+            "type" => not_null().next().unwrap_or_else(|| value.clone()),
+            "enum" => not_null().collect(),
+            "items" => narrowed(value),
+            "properties" => value.as_object().into_iter().flatten().map(|(name, one)| (name, narrowed(one))).collect(),
+            "description" => value.as_str().unwrap_or("").replace('\n', " ").into(),
+            "required" | "minimum" | "maximum" | "minItems" | "maxItems" | "pattern" => value.clone(),
+            _ => continue,
+        };
+    }
+    if schema["x-clearable"] != true {
+        return plain;
+    }
+    let description = plain.as_object_mut().and_then(|plain| plain.shift_remove("description"));
+    json!({ "description": description, "anyOf": [plain, { "type": "null" }] })
+}

@@ -1,0 +1,147 @@
+//! The parts of a request, read into types that also describe themselves in the OpenAPI document.
+
+use std::convert::Infallible;
+
+use aide::{
+    OperationInput,
+    generate::GenContext,
+    openapi::{Operation, Parameter, ReferenceOr, RequestBody},
+    operation::{self, ParamLocation},
+};
+use axum::extract::{FromRequest, FromRequestParts, RawPathParams, Request};
+use http::request::Parts;
+use schemars::{JsonSchema, json_schema};
+use serde::de::DeserializeOwned;
+use teak_proto::{Core, Reason, Refusal, edge, json, pb};
+
+use super::answers::{self, Refused};
+
+/// Core, called as whoever sent the request.
+pub struct Caller(pub Core);
+
+impl FromRequestParts<Core> for Caller {
+    type Rejection = Infallible;
+
+    async fn from_request_parts(request: &mut Parts, core: &Core) -> Result<Self, Infallible> {
+        Ok(Self(core.for_request(request)))
+    }
+}
+
+impl OperationInput for Caller {
+    fn operation_input(_: &mut GenContext, operation: &mut Operation) {
+        operation.security.push([("bearerAuth".into(), Vec::new())].into());
+    }
+}
+
+/// A bad credential is reported before a bad request, so core is asked about it first.
+pub async fn unless_unauthorized(caller: Core, fault: Refusal) -> Refused {
+    match caller.accounts().authenticate(pb::AuthenticateRequest {}).await {
+        Ok(_) => fault.into(),
+        Err(status) => status.into(),
+    }
+}
+
+pub struct Body<T>(pub T);
+
+impl<T: DeserializeOwned> FromRequest<Core> for Body<T> {
+    type Rejection = Refused;
+
+    async fn from_request(request: Request, core: &Core) -> Result<Self, Refused> {
+        let (head, body) = request.into_parts();
+        let not_json = |fault| Reason::BadRequest.because(format!("the body is not JSON: {fault}"));
+        let parse = |bytes: &[u8]| json::decode(&serde_json::from_slice(bytes).map_err(not_json)?);
+        let fault = match edge::read_body(body).await.and_then(|bytes| parse(&bytes)) {
+            Ok(input) => return Ok(Self(input)),
+            Err(fault) => fault,
+        };
+        Err(unless_unauthorized(core.for_request(&head), fault).await)
+    }
+}
+
+impl<T: JsonSchema> OperationInput for Body<T> {
+    fn operation_input(context: &mut GenContext, operation: &mut Operation) {
+        let content = [answers::json_content::<T>(context)].into();
+        operation::set_body(context, operation, RequestBody { content, required: true, ..Default::default() });
+    }
+}
+
+/// The query string. A list is a repeated parameter, and unknown parameters are ignored.
+pub struct Query<T>(pub T);
+
+impl<T: DeserializeOwned> FromRequestParts<Core> for Query<T> {
+    type Rejection = Refused;
+
+    async fn from_request_parts(request: &mut Parts, core: &Core) -> Result<Self, Refused> {
+        let query = plain_query(request.uri.query().unwrap_or(""));
+        let fault = match json::read(serde_html_form::Deserializer::from_bytes(query.as_bytes())) {
+            Ok(input) => return Ok(Self(input)),
+            Err(fault) => fault,
+        };
+        Err(unless_unauthorized(core.for_request(request), fault).await)
+    }
+}
+
+/// Rewrites the two parameters that have their own spelling: `include` has commas, and `limit` is never refused.
+fn plain_query(query: &str) -> String {
+    let mut plain = form_urlencoded::Serializer::new(String::new());
+    for (name, value) in form_urlencoded::parse(query.as_bytes()) {
+        match &*name {
+            "include" => plain
+                .extend_pairs(value.split(',').map(str::trim).filter(|group| !group.is_empty()).map(|g| (&name, g))),
+            "limit" => {
+                plain.extend_pairs(value.parse::<i128>().ok().map(|limit| (&name, limit.clamp(1, 100).to_string())))
+            }
+            _ => plain.append_pair(&name, &value),
+        };
+    }
+    plain.finish()
+}
+
+impl<T: JsonSchema> OperationInput for Query<T> {
+    fn operation_input(context: &mut GenContext, operation: &mut Operation) {
+        let schema = T::json_schema(&mut context.schema);
+        for mut parameter in operation::parameters_from_schema(context, schema, ParamLocation::Query) {
+            if let Parameter::Query { parameter_data, .. } = &mut parameter {
+                parameter_data.explode = Some(parameter_data.name != "include");
+            }
+            operation.parameters.push(ReferenceOr::Item(parameter));
+        }
+    }
+}
+
+/// The ids in the path, in order. One that is not plain text stays encoded, so core finds nothing by it.
+pub struct Ids<const N: usize>(pub [String; N]);
+
+impl<const N: usize> FromRequestParts<Core> for Ids<N> {
+    type Rejection = Infallible;
+
+    async fn from_request_parts(request: &mut Parts, core: &Core) -> Result<Self, Infallible> {
+        let found = RawPathParams::from_request_parts(request, core).await;
+        let mut ids = found.iter().flatten().map(|(_, id)| form_urlencoded::byte_serialize(id.as_bytes()).collect());
+        Ok(Self(std::array::from_fn(|_| ids.next().unwrap_or_default())))
+    }
+}
+
+impl<const N: usize> OperationInput for Ids<N> {}
+
+/// Empty when the request has none.
+pub struct IdempotencyKey(pub String);
+
+impl FromRequestParts<Core> for IdempotencyKey {
+    type Rejection = Infallible;
+
+    async fn from_request_parts(request: &mut Parts, _: &Core) -> Result<Self, Infallible> {
+        let key = request.headers.get("idempotency-key").map(|key| String::from_utf8_lossy(key.as_bytes()));
+        Ok(Self(key.unwrap_or_default().into()))
+    }
+}
+
+impl OperationInput for IdempotencyKey {
+    fn operation_input(context: &mut GenContext, operation: &mut Operation) {
+        let description = "For 24 hours, the same key and body give the first answer again.";
+        let schema =
+            json_schema!({ "properties": { "Idempotency-Key": { "type": "string", "description": description } } });
+        let header = operation::parameters_from_schema(context, schema, ParamLocation::Header);
+        operation::add_parameters(context, operation, header);
+    }
+}
