@@ -1,0 +1,55 @@
+//! Clocks, memory, and the libraries that are kept between runs.
+
+use std::{
+    env, fs,
+    path::{Path, PathBuf},
+    time::Instant,
+};
+
+use teak_tests::{Stack, StackBuilder};
+use tempfile::TempDir;
+
+/// Where a library that is slow to build stays between runs.
+pub fn kept_folder(name: &str) -> PathBuf {
+    let folder = Path::new(&env::var_os("TEAK_BENCH_DATA").expect("run this through tests/bench")).join(name);
+    fs::create_dir_all(&folder).expect("the cache is writable");
+    folder
+}
+
+/// A copy to measure on, on the same disk, so that the kept library never changes.
+pub fn copy_of(home: &Path) -> TempDir {
+    let copy = TempDir::new_in(home).expect("the cache is writable");
+    fs::create_dir(copy.path().join("data")).expect("the copy is writable");
+    for file in fs::read_dir(home.join("data")).expect("the library exists").flatten().filter(|f| f.path().is_file()) {
+        let target = copy.path().join("data").join(file.file_name());
+        fs::copy(file.path(), &target).and_then(|_| fs::File::open(target)?.sync_all()).expect("the copy is writable");
+    }
+    copy
+}
+
+pub fn stack_in(home: &Path) -> StackBuilder {
+    Stack::builder().home(home).env("TEAK_LIMITS", "off")
+}
+
+/// What `work` gives, and its milliseconds.
+pub fn timed<T>(work: impl FnOnce() -> T) -> (T, f64) {
+    let started = Instant::now();
+    (work(), started.elapsed().as_secs_f64() * 1000.0)
+}
+
+pub fn report(what: &str, mut milliseconds: Vec<f64>) {
+    milliseconds.sort_by(f64::total_cmp);
+    let count = milliseconds.len();
+    println!(
+        "{what}: median {:.2} ms, p95 {:.2} ms, of {count}",
+        milliseconds[count / 2],
+        milliseconds[count * 95 / 100]
+    );
+}
+
+/// `VmRSS` (now) or `VmHWM` (at most) of the server, in MB. Linux only.
+pub fn memory(stack: &Stack, field: &str) -> f64 {
+    let status = fs::read_to_string(format!("/proc/{}/status", stack.core_process().id())).expect("this is Linux");
+    let kib = status.lines().find_map(|line| line.strip_prefix(field)?.split_whitespace().nth(1)?.parse::<f64>().ok());
+    kib.expect("the field exists") * 1024.0 / 1e6
+}
