@@ -17,25 +17,31 @@ pub fn prepare(schema: &Value, arguments: Value) -> Result<Value, Refusal> {
         let names = if names.is_empty() { "none".into() } else { names.join(", ") };
         return Err(Refusal::invalid(format!("Unknown argument `{unknown:.64}`; this tool takes {names}")));
     }
-    let (mut prepared, mut problems) = (Map::new(), Vec::new());
-    for (name, value) in sent {
-        let clearable = properties[&name]["anyOf"].get(0);
-        let property = clearable.unwrap_or(&properties[&name]);
-        // Some models fill every argument that they do not use with null or "".
-        let is_free_text = name == "content" || (clearable.is_some() && property.get("enum").is_none());
-        if (value.is_null() && clearable.is_none()) || (value == "" && !is_free_text) {
-            continue;
-        }
-        let value = if name == "confirm" { value } else { coerce(property, value) };
-        if !value.is_null() {
-            problems.extend(problem(property, &value).map(|problem| format!("{name}: {problem}")));
-        }
-        prepared.insert(name, value);
-    }
+    let prepared = mended(properties, sent);
+    let problem_of =
+        |(name, value): (&String, &Value)| Some(format!("{name}: {}", problem(declared(&properties[name]), value)?));
+    let mut problems: Vec<_> = prepared.iter().filter(|(_, value)| !value.is_null()).filter_map(problem_of).collect();
     let required = schema["required"].as_array().into_iter().flatten().filter_map(Value::as_str);
     problems.extend(required.filter(|name| !prepared.contains_key(*name)).map(|name| format!("{name}: is required")));
     problems.truncate(MAX_PROBLEMS);
     if problems.is_empty() { Ok(prepared.into()) } else { Err(Refusal::invalid(problems.join("; "))) }
+}
+
+/// A property's schema, less the null that clears it.
+fn declared(property: &Value) -> &Value {
+    property["anyOf"].get(0).unwrap_or(property)
+}
+
+/// Some models fill every argument that they do not use with null or "".
+fn mended(properties: &Value, sent: Map<String, Value>) -> Map<String, Value> {
+    let mend = |(name, value): (String, Value)| {
+        let (is_clearable, schema) = (properties[&name].get("anyOf").is_some(), declared(&properties[&name]));
+        let is_free_text = name == "content" || (is_clearable && schema.get("enum").is_none());
+        let is_filler = (value.is_null() && !is_clearable) || (value == "" && !is_free_text);
+        let value = if name == "confirm" { value } else { coerce(schema, value) };
+        (!is_filler).then_some((name, value))
+    };
+    sent.into_iter().filter_map(mend).collect()
 }
 
 /// Goes by the declared type alone, so text that looks like JSON stays text.
@@ -49,9 +55,13 @@ fn coerce(schema: &Value, value: Value) -> Value {
         },
         value => value,
     };
-    match value.as_f64() {
-        Some(number) if declared == "integer" && value.is_f64() && number.fract() == 0.0 => (number as i64).into(),
-        _ => value,
+    match value {
+        Value::Array(items) => items.into_iter().map(|item| coerce(&schema["items"], item)).collect(),
+        Value::Object(fields) => mended(&schema["properties"], fields).into(),
+        _ => match value.as_f64() {
+            Some(number) if declared == "integer" && value.is_f64() && number.fract() == 0.0 => (number as i64).into(),
+            _ => value,
+        },
     }
 }
 
@@ -74,7 +84,7 @@ fn problem(schema: &Value, value: &Value) -> Option<String> {
         return Some(format!("must be {expected}"));
     }
     let (size, [least, most], noun) = match value {
-        Value::Array(items) => (items.len() as f64, ["minItems", "maxItems"], " items"),
+        Value::Array(items) => (items.len() as f64, ["minItems", "maxItems"], " in number"),
         _ => (value.as_f64()?, ["minimum", "maximum"], ""),
     };
     if schema[least].as_f64().is_some_and(|least| size < least) {

@@ -87,6 +87,9 @@ pub async fn answer<'a>(body: &'a [u8], headers: &Headers<'_>, caller: &Caller) 
     if headers.say_modern() || !(1..=MAX_BATCH).contains(&batch.len()) {
         return refuse(Fault::invalid_request());
     }
+    if let Err(fault) = revision::era("", &Value::Null, headers) {
+        return refuse(fault);
+    }
     let mut answers = Vec::new();
     for message in batch {
         answers.extend(one(message, None, caller).await);

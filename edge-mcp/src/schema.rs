@@ -24,7 +24,10 @@ fn narrowed(schema: &Value) -> Value {
             "type" => not_null().next().unwrap_or_else(|| value.clone()),
             "enum" => not_null().collect(),
             "items" => narrowed(value),
-            "properties" => value.as_object().into_iter().flatten().map(|(name, one)| (name, narrowed(one))).collect(),
+            "properties" => {
+                let offered = value.as_object().into_iter().flatten().filter(|(_, one)| one["x-rest-only"] != true);
+                offered.map(|(name, one)| (name, narrowed(one))).collect()
+            }
             "description" => value.as_str().unwrap_or("").replace('\n', " ").into(),
             "required" | "minimum" | "maximum" | "minItems" | "maxItems" | "pattern" => value.clone(),
             _ => continue,
@@ -34,5 +37,6 @@ fn narrowed(schema: &Value) -> Value {
         return plain;
     }
     let description = plain.as_object_mut().and_then(|plain| plain.shift_remove("description"));
-    json!({ "description": description, "anyOf": [plain, { "type": "null" }] })
+    let choices = ("anyOf", json!([plain, { "type": "null" }]));
+    description.map(|description| ("description", description)).into_iter().chain([choices]).collect()
 }

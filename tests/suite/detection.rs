@@ -192,3 +192,24 @@ fn everything_else_is_text_and_is_kept_as_sent() {
         assert_eq!((&card["content"], &card["url"], &card["colors"]), (&json!(content), &Value::Null, &json!([])));
     }
 }
+
+#[test]
+fn new_content_keeps_the_colours_that_were_edited_by_hand() {
+    let stack = Stack::start();
+    let user = stack.user();
+    let card = format!("/v1/cards/{}", user.save(json!({ "content": "#111111 #222222 #333333" })));
+    user.patch(&card, json!({ "addColors": ["f50"], "removeColors": ["111"] })).ok();
+
+    let edited = user.patch(&card, json!({ "content": "#111111 #222222 #444444" })).ok();
+    assert_eq!(teak_tests::strings(&edited["colors"], "hex"), ["#222222", "#444444", "#FF5500"]);
+}
+
+#[test]
+fn the_longest_runs_of_one_mark_are_saved() {
+    let stack = Stack::start();
+    let user = stack.user();
+    for run in ["a&", "[[", "red ", "\"", "http://", ": ", "rgb("] {
+        user.save(json!({ "content": format!("End. {}", run.repeat(500_000 / run.len())) }));
+    }
+    assert_eq!(user.find("end").len(), 7);
+}

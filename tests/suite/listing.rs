@@ -107,7 +107,7 @@ fn filters_match_any_value_within_one_parameter_and_all_parameters_together() {
 fn a_bad_parameter_is_refused() {
     let stack = Stack::start();
     let user = stack.user();
-    let bad = "type=banana type=link,text favorited=1 favorited=TRUE pinned=yes trashed=no archived=true mode=fuzzy \
+    let bad = "type=banana type=link,text favorited=1 trashed=on pinned= q=a&q=b favorited=TRUE pinned=yes trashed=no archived=true mode=fuzzy \
         sort=best hue=plaid hue=red,blue hex=12345 hex=blue style=baroque include=everything createdAfter=yesterday \
         createdBefore=2026-01-01 createdAfter=2&createdBefore=1 sort=shuffle sort=shuffle&shuffleSeed=-1 \
         sort=shuffle&shuffleSeed=2147483648 sort=shuffle&shuffleSeed=1.5 tag=a%00b";
@@ -309,4 +309,17 @@ fn a_page_of_large_cards_ends_early_and_the_next_one_goes_on() {
     assert!((16..=17).contains(&contents.len()), "{} cards", contents.len());
     assert!(contents.iter().all(|listed| *listed == content));
     assert_eq!(ids_from(&user, parameters, first), saved);
+}
+
+#[test]
+fn a_later_page_of_a_ranking_holds_only_cards_that_still_match_its_query() {
+    let stack = Stack::start();
+    let user = stack.user();
+    pebbles(&user, 4);
+    let (order, mut expected) = ("q=pebble&sort=relevance&limit=2", ids(&user, "q=pebble&sort=relevance"));
+    let first = page(&user, order);
+    user.patch(&format!("/v1/cards/{}", expected.remove(2)), json!({ "content": "sand" })).ok();
+
+    user.get(&resume_path("q=sand&sort=relevance", next_cursor(&first).unwrap())).refused(400, "INVALID_INPUT");
+    assert_eq!(ids_from(&user, order, first), expected);
 }

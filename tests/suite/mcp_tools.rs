@@ -347,7 +347,7 @@ fn arguments_are_read_the_way_models_send_them() {
     let card = run(&user, "create_card", arguments)["card"].take();
     assert_eq!(json!([card["content"], card["tags"], card["notes"]]), json!(["[1,2]", ["tea", "travel"], "true"]));
     let (note, link) = (card["id"].as_str().unwrap(), link.as_str());
-    let items = json!([{ "cardId": note, "isFavorited": true }]).to_string();
+    let items = json!([{ "cardId": note, "isFavorited": "true", "cardType": "", "url": null }]).to_string();
     run(&user, "bulk_cards", json!({ "operation": "favorite", "items": items }));
 
     for (arguments, expected) in [

@@ -292,3 +292,14 @@ fn reindexing_leaves_both_kinds_of_search_working() {
     finds_by_meaning(&shelf, &[(TRIP, "kyoto"), ("xqzvw", "")]);
     shelf.finds("mode=keyword", &[("temple", "kyoto"), (r#""feeding schedule""#, "bread")]);
 }
+
+#[test]
+fn one_side_of_an_or_never_borrows_the_meaning_of_another() {
+    let stack = start_with_model();
+    let mut shelf = two_notes(&stack);
+    shelf.tagged("diary", KYOTO, &["secret"]);
+    shelf.tagged("bank", "bank account password", &["secret"]);
+
+    let (either, neither) = (format!("#secret bank OR {TRIP}"), r#"(#secret xqzvw) OR "Kyoto nope""#);
+    finds_by_meaning(&shelf, &[(&either, "bank kyoto"), (neither, "")]);
+}

@@ -67,14 +67,17 @@ struct Mention {
 
 fn mentions(text: &str, with_names: bool) -> impl Iterator<Item = Mention> {
     static CANDIDATE: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r"(?i-u:(?:rgb|hsl)a?)\([^()]{1,80}\)|[\w&]*#\w+|[\w']+").unwrap());
+        LazyLock::new(|| Regex::new(r"(?i-u:(?:rgb|hsl)a?)\([^()]{1,80}\)|&?#\w+|\w[\w']*(?:#\w+)?").unwrap());
     let mut previous_end = 0;
     CANDIDATE.find_iter(text).filter_map(move |found| {
         let word = found.as_str();
         let mut color = match word.strip_prefix('#') {
             Some(digits) => Color::from_hex(digits).filter(|_| !is_ticket_number(digits))?,
             None if word.ends_with(')') => Color::from_css(word)?,
-            None if with_names => named(word).filter(|_| !begins_label(&text[found.end()..]))?,
+            None if with_names => {
+                let ends_label = || text[..found.start()].trim_end_matches(' ').ends_with(':');
+                named(word).filter(|_| ends_label() || !begins_label(&text[found.end()..]))?
+            }
             None => return None,
         };
         let gap_start = std::mem::replace(&mut previous_end, found.end());
@@ -150,6 +153,12 @@ mod tests {
             let reading = read(&text, None, &[]);
             assert_eq!((reading.is_palette, reading.colors), (true, expected), "{text}");
         }
+    }
+
+    #[test]
+    fn a_colour_name_after_a_label_is_its_value() {
+        let names: Vec<_> = read("Primary: red Accent: blue", None, &[]).colors.into_iter().map(|c| c.name).collect();
+        assert_eq!(names, [Some("Primary".into()), Some("Accent".into())]);
     }
 
     #[test]

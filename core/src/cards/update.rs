@@ -98,7 +98,13 @@ fn change_text(card: &mut Card, changes: &pb::CardChanges) -> Result<()> {
         (_, Some(trimmed)) => trimmed.into(),
     };
     if card.kind == CardType::Palette && content != card.content {
-        let colors = palette::read(&content, details.notes.as_deref(), &details.tags).colors;
+        // Colours that were added or removed by hand stay so.
+        let [old, new] =
+            [&card.content, &content].map(|text| palette::read(text, details.notes.as_deref(), &details.tags).colors);
+        let has = |colors: &[Color], color: &Color| colors.iter().any(|other| other.hex == color.hex);
+        let written = new.iter().filter(|color| has(&details.colors, color) || !has(&old, color));
+        let by_hand = details.colors.iter().filter(|color| !has(&old, color) && !has(&new, color));
+        let colors: Vec<Color> = written.chain(by_hand).take(MAX_COLORS).cloned().collect();
         if !colors.is_empty() {
             details.colors = colors;
         }

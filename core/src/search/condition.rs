@@ -102,6 +102,7 @@ fn reveals(words: &Words, node: &Node, text: Text) -> Condition {
             let side = |side| Condition::all([reveals(words, side, text), matches(words, side, text)]);
             Condition::any(sides.iter().map(side))
         }
+        Node::Literal(node) => reveals(words, node, Text::LookedUp),
         Node::Not(_) | Node::Term(_) => Condition::Known(false),
     }
 }
@@ -117,6 +118,7 @@ pub fn matches(words: &Words, node: &Node, text: Text) -> Condition {
         }
         Node::Any(nodes) => Condition::any(nodes.iter().map(|node| matches(words, node, text))),
         Node::Not(node) => matches(words, node, Text::LookedUp).not(),
+        Node::Literal(node) => matches(words, node, Text::LookedUp),
         Node::Term(term) if is_looked_up(node, text) => holds(words, &[term]),
         Node::Term(term) => qualifier(words.owner, term).map_or(Condition::Known(text != Text::WordsFail), Into::into),
     }

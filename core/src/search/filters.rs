@@ -52,7 +52,7 @@ impl Filters {
         if !request.folder.is_empty() {
             return Err(not_found("folder"));
         }
-        let tree = Node::All(nodes);
+        let tree = Node::All(nodes).with_literal_sides();
         Ok(Self { place: place(request, &tree)?, tree, anchor: query.anchor })
     }
 

@@ -49,7 +49,7 @@ impl Search {
             }
             None if asked == SearchMode::Keyword || !has_model => (SearchMode::Keyword, None, None),
             None => {
-                let texts = filters.texts();
+                let texts = filters.tree.gist();
                 let text = texts.iter().filter_map(|term| term.text()).collect::<Vec<_>>().join(" ");
                 let has_words = texts.iter().any(|term| matches!(term, Term::Word(_)));
                 let closeness = if has_words { meaning::to_text(library, owner, &text).await? } else { None };
@@ -65,7 +65,8 @@ impl Search {
 
     /// What a card must pass even when it is found by meaning or by some of the words.
     pub fn binding(&self, words: &Words) -> Condition {
-        self.filters.condition(words, if self.filters.anchor.is_some() { Text::LookedUp } else { Text::WordsHold })
+        let words_are_the_meaning = self.filters.anchor.is_none() && self.closeness.is_some();
+        self.filters.condition(words, if words_are_the_meaning { Text::WordsHold } else { Text::LookedUp })
     }
 
     /// The cards that match with no help from meaning.
@@ -110,16 +111,18 @@ impl Search {
 
     /// The keys of the best `limit` cards, best first.
     pub async fn ranking(&self, db: &mut Db, words: &Words, limit: usize) -> Result<Vec<i64>> {
-        let (texts, languages) = (self.filters.texts(), words.tally.languages);
+        let languages = words.tally.languages;
         let mut ranking: Vec<i64> = match (&self.closeness, self.mode) {
             (Some(closeness), SearchMode::Hybrid) => {
-                let (patterns, binding) = (patterns::partial(&texts, languages), self.binding(words));
+                let (patterns, binding) =
+                    (patterns::partial(&self.filters.tree.gist(), languages), self.binding(words));
                 let by_words = words.best(db, &patterns, Need::One, binding.into(), MAX_RANKED).await?;
                 fuse(&by_words, &self.near(db, words, MAX_RANKED).await?, closeness)
             }
             (Some(_), _) => self.near(db, words, limit).await?.into_iter().map(|(key, _)| key).collect(),
             (None, _) => {
-                let patterns: Vec<_> = texts.iter().flat_map(|term| patterns::required(term, languages)).collect();
+                let patterns: Vec<_> =
+                    self.filters.texts().iter().flat_map(|term| patterns::required(term, languages)).collect();
                 let (need, text) = if self.filters.needs_every_text() {
                     (Need::Every, Text::AllHolds)
                 } else {

@@ -37,7 +37,8 @@ pub async fn list(library: &Library, actor: &Actor, request: pb::ListCardsReques
     let page = library.store.read(async |db| {
         let words = Words::of(db, actor.owner).await?;
         if wants_ranking && search.can_rank() {
-            let cursors = Cursors::new(library, actor.owner, "Relevance");
+            let cursors =
+                Cursors::new(library, actor.owner, &format!("Relevance:{}:{}", request.similar_to, request.q));
             let mut ranking = cursors.read(&request.cursor)?.unwrap_or_else(|| Ranking::start(&words));
             let next = ranking.next(db, &words, &search, size.cards + 1).await?;
             let (items, last) = page::fill(db, &next, |(_, key)| *key, size, show).await?;

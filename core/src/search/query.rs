@@ -21,6 +21,8 @@ pub enum Node {
     All(Vec<Node>),
     Any(Vec<Node>),
     Not(Box<Node>),
+    /// Its words are looked up in every mode, and never matched by meaning.
+    Literal(Box<Node>),
     Term(Term),
 }
 
@@ -92,7 +94,37 @@ impl Node {
         match self {
             Self::All(nodes) | Self::Any(nodes) => nodes.iter().flat_map(Self::wanted).collect(),
             Self::Not(_) => Vec::new(),
+            Self::Literal(node) => node.wanted(),
             Self::Term(term) => vec![term],
+        }
+    }
+
+    /// The text that stands for what the query is about.
+    pub fn gist(&self) -> Vec<&Term> {
+        match self {
+            Self::All(nodes) | Self::Any(nodes) => nodes.iter().flat_map(Self::gist).collect(),
+            Self::Term(term) if term.text().is_some() => vec![term],
+            _ => Vec::new(),
+        }
+    }
+
+    /// A query has one meaning, not one for each side of an OR. So a side that holds more than words is made literal,
+    /// or the meaning of another side would pass for its own.
+    pub fn with_literal_sides(self) -> Self {
+        match self {
+            Self::All(nodes) => Self::All(nodes.into_iter().map(Self::with_literal_sides).collect()),
+            Self::Any(sides) => {
+                let fixed = |side: Self| if side.is_only_words() { side } else { Self::Literal(side.into()) };
+                Self::Any(sides.into_iter().map(fixed).collect())
+            }
+            other => other,
+        }
+    }
+
+    fn is_only_words(&self) -> bool {
+        match self {
+            Self::All(nodes) | Self::Any(nodes) => nodes.iter().all(Self::is_only_words),
+            other => matches!(other, Self::Term(Term::Word(_))),
         }
     }
 }

@@ -14,13 +14,13 @@ use crate::{client::Client, output::dim};
 
 #[derive(Args)]
 pub struct Add {
-    /// What to save. With none, or `-`, it is read from the pipe
+    /// What to save. With none, or `-`, it is read from the pipe. Put `--` before text that starts with a minus
     text: Vec<String>,
     /// Tags, repeated or with commas
     #[arg(short, long = "tag", value_name = "TAG", value_delimiter = ',')]
     tags: Vec<String>,
     /// Your own remarks on the card
-    #[arg(short, long)]
+    #[arg(short, long, allow_hyphen_values = true)]
     notes: Option<String>,
     /// Instead of recognising the type. `text` keeps the content exactly
     #[arg(long = "type", value_name = "TYPE", value_parser = one_of::<CardType>(CardType::WORDS))]

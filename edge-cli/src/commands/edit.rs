@@ -20,7 +20,7 @@ pub struct Edit {
     #[arg(long)]
     title: Option<String>,
     /// New notes. Empty clears them
-    #[arg(short, long)]
+    #[arg(short, long, allow_hyphen_values = true)]
     notes: Option<String>,
     /// A new address
     #[arg(long)]

@@ -15,7 +15,7 @@ use crate::{
 
 #[derive(Args)]
 pub struct Search {
-    /// Words and qualifiers. Put a query with a minus in quotes: "design -figma"
+    /// Words and qualifiers. Put `--` before a query with a minus: -- design -figma
     #[arg(required = true)]
     query: Vec<String>,
     /// How words find cards

@@ -2,7 +2,7 @@
 
 use schemars::JsonSchema;
 use serde::Deserialize;
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 use teak_proto::{
     Core, Refusal,
     json::{BulkOperation, BulkReport, CardEdits, Created, NewCard, bulk_request},
@@ -197,12 +197,29 @@ struct Bulk {
     /// What to do with every item.
     operation: BulkOperation,
     /// Their fields depend on the operation.
-    #[schemars(with = "Vec<Map<String, Value>>", length(min = 1, max = 100))]
+    #[schemars(with = "Vec<BulkItem>", length(min = 1, max = 100))]
     items: Vec<Value>,
     /// Must be true for `delete`. Ask the person first.
     confirm: Option<bool>,
     /// Any text of your own. Sending it again with the same items gives the first result.
     idempotency_key: Option<String>,
+}
+
+/// Every field that an item can have.
+#[derive(JsonSchema)]
+#[schemars(rename_all = "camelCase")]
+#[expect(dead_code, reason = "items are read one by one, so that each can fail alone")]
+struct BulkItem {
+    card_id: Option<String>,
+    content: Option<String>,
+    url: Option<String>,
+    card_type: Option<pb::CardType>,
+    #[schemars(extend("x-clearable" = true))]
+    notes: Option<String>,
+    tags: Option<Vec<String>>,
+    source_url: Option<String>,
+    source_title: Option<String>,
+    is_favorited: Option<bool>,
 }
 
 async fn bulk(core: Core, Bulk { operation, items, confirm, idempotency_key }: Bulk) -> Outcome {

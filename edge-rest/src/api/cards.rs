@@ -3,7 +3,7 @@
 use aide::axum::routing::{get_with, patch_with, post_with};
 use schemars::JsonSchema;
 use serde::Deserialize;
-use serde_json::{Map, Value};
+use serde_json::Value;
 use teak_proto::{
     Core,
     json::{self, BulkOperation, BulkReport, CardEdits, Created, NewCard},
@@ -91,23 +91,8 @@ async fn content(
     Ok(Json(core.cards().get_card_content(request).await?.into_inner()))
 }
 
-/// Changes to a card. What is left out stays as it is.
-#[derive(Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase")]
-struct CardPatch {
-    is_archived: Option<bool>,
-    // Read apart, since serde names no field inside a flattened struct in its errors.
-    #[serde(flatten)]
-    #[schemars(with = "CardEdits")]
-    edits: Map<String, Value>,
-}
-
-async fn update(Caller(core): Caller, Ids([card_id]): Ids<1>, Body(patch): Body<CardPatch>) -> Answer<pb::Card> {
-    let edits = match json::decode::<CardEdits>(&patch.edits.into()) {
-        Ok(edits) => edits,
-        Err(fault) => return Err(super::inputs::unless_unauthorized(core, fault).await),
-    };
-    change(core, card_id, pb::CardChanges { is_archived: patch.is_archived, ..edits.into() }).await
+async fn update(Caller(core): Caller, Ids([card_id]): Ids<1>, Body(edits): Body<CardEdits>) -> Answer<pb::Card> {
+    change(core, card_id, edits.into()).await
 }
 
 #[derive(Deserialize, JsonSchema)]

@@ -34,7 +34,7 @@ impl OperationInput for Caller {
 }
 
 /// A bad credential is reported before a bad request, so core is asked about it first.
-pub async fn unless_unauthorized(caller: Core, fault: Refusal) -> Refused {
+async fn unless_unauthorized(caller: Core, fault: Refusal) -> Refused {
     match caller.accounts().authenticate(pb::AuthenticateRequest {}).await {
         Ok(_) => fault.into(),
         Err(status) => status.into(),
@@ -65,36 +65,19 @@ impl<T: JsonSchema> OperationInput for Body<T> {
     }
 }
 
-/// The query string. A list is a repeated parameter, and unknown parameters are ignored.
+/// The query string.
 pub struct Query<T>(pub T);
 
 impl<T: DeserializeOwned> FromRequestParts<Core> for Query<T> {
     type Rejection = Refused;
 
     async fn from_request_parts(request: &mut Parts, core: &Core) -> Result<Self, Refused> {
-        let query = plain_query(request.uri.query().unwrap_or(""));
-        let fault = match json::read(serde_html_form::Deserializer::from_bytes(query.as_bytes())) {
+        let fault = match super::query_string::read(request.uri.query().unwrap_or("")) {
             Ok(input) => return Ok(Self(input)),
             Err(fault) => fault,
         };
         Err(unless_unauthorized(core.for_request(request), fault).await)
     }
-}
-
-/// Rewrites the two parameters that have their own spelling: `include` has commas, and `limit` is never refused.
-fn plain_query(query: &str) -> String {
-    let mut plain = form_urlencoded::Serializer::new(String::new());
-    for (name, value) in form_urlencoded::parse(query.as_bytes()) {
-        match &*name {
-            "include" => plain
-                .extend_pairs(value.split(',').map(str::trim).filter(|group| !group.is_empty()).map(|g| (&name, g))),
-            "limit" => {
-                plain.extend_pairs(value.parse::<i128>().ok().map(|limit| (&name, limit.clamp(1, 100).to_string())))
-            }
-            _ => plain.append_pair(&name, &value),
-        };
-    }
-    plain.finish()
 }
 
 impl<T: JsonSchema> OperationInput for Query<T> {

@@ -6,6 +6,7 @@ mod cards;
 mod inputs;
 mod keys;
 mod lists;
+mod query_string;
 mod tags;
 
 use aide::{axum::ApiRouter, openapi::OpenApi, transform::TransformOperation};

@@ -70,6 +70,9 @@ pub struct CardEdits {
     /// Palettes only: hex codes to remove, before any are added.
     #[schemars(length(min = 1, max = 12))]
     remove_colors: Option<Vec<String>>,
+    /// Puts the card in Archive, or takes it out.
+    #[schemars(extend("x-rest-only" = true))]
+    is_archived: Option<bool>,
 }
 
 impl From<CardEdits> for pb::CardChanges {
@@ -83,6 +86,7 @@ impl From<CardEdits> for pb::CardChanges {
             remove_ai_tags: edits.remove_ai_tags.map(Into::into),
             add_colors: edits.add_colors.map(Into::into),
             remove_colors: edits.remove_colors.map(Into::into),
+            is_archived: edits.is_archived,
             ..Self::default()
         }
     }

@@ -2,8 +2,6 @@
 
 use std::ops::Range;
 
-use unicode_segmentation::UnicodeSegmentation;
-
 use crate::{
     cards::{Card, web_url},
     ids, text,
@@ -44,22 +42,23 @@ fn words_in_address(url: &str) -> String {
         .join(" ")
 }
 
-/// Runs of whole sentences. Only a sentence that is too long by itself is cut, at a space if it has one.
+/// Runs of whole sentences. One that is too long for that is cut at a space, if it has any.
 fn cut(text: &str) -> Vec<Range<usize>> {
-    let mut spans: Vec<Range<usize>> = Vec::new();
-    for (mut start, mut sentence) in text.split_sentence_bound_indices() {
-        while !sentence.is_empty() {
-            let most = sentence.floor_char_boundary(MAX_BYTES);
-            let at_space = || sentence[..most].rfind(' ').filter(|&at| at > MAX_BYTES / 2).unwrap_or(most);
-            let length = if most == sentence.len() { most } else { at_space() };
-            match spans.last_mut() {
-                Some(last) if last.len() + length <= MAX_BYTES => last.end += length,
-                _ => spans.push(start..start + length),
-            }
-            (start, sentence) = (start + length, &sentence[length..]);
-        }
+    let (mut spans, mut start) = (Vec::new(), 0);
+    while start < text.len() {
+        let most = &text[start..text.floor_char_boundary(start + MAX_BYTES)];
+        let after_last = |marks: &[&str]| {
+            marks
+                .iter()
+                .filter_map(|mark| Some(most.rfind(mark)? + mark.len()))
+                .max()
+                .filter(|&end| end > MAX_BYTES / 3)
+        };
+        let at_break = || after_last(&["\n", ". ", "! ", "? ", "。", "！", "？"]).or_else(|| after_last(&[" "]));
+        let end = start + if start + most.len() == text.len() { most.len() } else { at_break().unwrap_or(most.len()) };
+        spans.extend(text::non_blank(&text[start..end]).map(|_| start..end));
+        start = end;
     }
-    spans.retain(|span| !text[span.clone()].trim().is_empty());
     spans
 }
 

@@ -39,7 +39,8 @@ fn language_suffix(after_letter: &str) -> usize {
 /// Chinese, Japanese, Korean, Thai, Lao, Burmese and Khmer, and emoji.
 pub fn stands_alone(c: char) -> bool {
     matches!(c,
-        '\u{e01}'..='\u{eff}' | '\u{1000}'..='\u{109f}' | '\u{1780}'..='\u{17d3}' | '\u{2600}'..='\u{27bf}'
+        '\u{e01}'..='\u{eff}' | '\u{1000}'..='\u{109f}' | '\u{1780}'..='\u{17d3}' | '\u{231a}'..='\u{23ff}'
+        | '\u{2600}'..='\u{27bf}' | '\u{2b00}'..='\u{2b55}' | '\u{1f1e6}'..='\u{1f1ff}'
         | '\u{3005}'..='\u{3007}' | '\u{3041}'..='\u{30fa}' | '\u{30fc}'..='\u{30ff}' | '\u{3400}'..='\u{9fff}'
         | '\u{ac00}'..='\u{d7af}' | '\u{f900}'..='\u{faff}' | '\u{1f300}'..='\u{1f3fa}' | '\u{1f400}'..='\u{1faff}'
         | '\u{20000}'..='\u{3ffff}')
