@@ -6,8 +6,16 @@ use prost::Message;
 use protox::prost_reflect::{FieldDescriptor, Kind};
 
 /// Message fields whose own fields stand in their parent's JSON object.
-const FLATTENED: &[&str] =
-    &["Card.content", "Card.metadata", "Card.processing", "Card.archival", "Card.links", "CreateKeyResponse.details"];
+const FLATTENED: &[&str] = &[
+    "Card.content",
+    "Card.metadata",
+    "Card.processing",
+    "Card.archival",
+    "Card.links",
+    "CreateKeyResponse.details",
+    "StartTagOperationResponse.operation",
+    "SetPlanResponse.user",
+];
 
 /// Messages whose unset fields are left out of the JSON. Everywhere else they are `null`.
 const SPARSE: &[&str] = &["Color", "FilePreview", "ListCardsResponse", "Me.name", "PreviewMedia", "Stage"];
@@ -19,7 +27,16 @@ const ALWAYS_SET: &[&str] = &["page_info", "data"];
 fn has_no_derived_json(message: &str) -> bool {
     message.ends_with("Request")
         || message.starts_with("Bulk")
-        || ["NewCard", "CardChanges", "CreateCardResponse", "Strings"].contains(&message)
+        || [
+            "NewCard",
+            "CardChanges",
+            "FolderChanges",
+            "CreateCardResponse",
+            "ReadFileResponse",
+            "SignedFile",
+            "Strings",
+        ]
+        .contains(&message)
 }
 
 fn json_attributes(field: &FieldDescriptor) -> Vec<String> {

@@ -16,7 +16,7 @@ CREATE TABLE accounts (
     created_at BIGINT NOT NULL,
     -- The time of the last write. It rises strictly, so it orders the account's changes.
     clock BIGINT NOT NULL DEFAULT 0,
-    -- How many keys the account's cards have used.
+    -- How many keys the account's cards, folders and operations have used.
     keys_used BIGINT NOT NULL DEFAULT 0,
     -- Cards outside Trash.
     card_count BIGINT NOT NULL DEFAULT 0,
@@ -59,6 +59,7 @@ CREATE TABLE cards (
     meaning_hash BIGINT NOT NULL
 );
 CREATE INDEX cards_by_saving ON cards (owner, saved_at, key);
+CREATE INDEX cards_by_change ON cards (owner, updated_at, id);
 CREATE INDEX cards_favorited ON cards (owner, saved_at, key) WHERE is_favorited;
 CREATE INDEX cards_archived ON cards (owner, saved_at, key) WHERE archived_at IS NOT NULL;
 CREATE INDEX cards_trashed ON cards (owner, saved_at, key) WHERE trashed_at IS NOT NULL;
@@ -92,6 +93,92 @@ CREATE TABLE embeddings (
     vectors {BYTES} NOT NULL
 );
 CREATE INDEX embeddings_by_writing ON embeddings (owner, written_at, card);
+
+-- Cards deleted for good, for the change feed.
+CREATE TABLE deleted_cards (
+    owner BIGINT NOT NULL REFERENCES accounts ON DELETE CASCADE,
+    deleted_at BIGINT NOT NULL,
+    id TEXT NOT NULL,
+    PRIMARY KEY (owner, deleted_at, id)
+) {CLUSTERED};
+
+-- Which cards are in a folder is stored with the cards.
+CREATE TABLE folders (
+    key {KEY},
+    owner BIGINT NOT NULL REFERENCES accounts ON DELETE CASCADE,
+    id TEXT NOT NULL UNIQUE,
+    name TEXT NOT NULL,
+    -- The name as it is matched. Null once the folder is deleted, while its cards are still being let go.
+    folded_name TEXT,
+    color TEXT,
+    -- Set exactly on smart folders.
+    query TEXT,
+    -- A JSON array, or null for none.
+    auto_tags TEXT,
+    auto_file_query TEXT,
+    auto_file_enabled BOOLEAN NOT NULL,
+    -- When that query was set. Undoing a run holds cards back only from the query that the run had.
+    auto_file_since BIGINT NOT NULL,
+    rule_run_id TEXT,
+    created_at BIGINT NOT NULL,
+    updated_at BIGINT NOT NULL,
+    UNIQUE (owner, folded_name)
+);
+
+CREATE TABLE rule_runs (
+    key {KEY},
+    id TEXT NOT NULL UNIQUE,
+    folder BIGINT NOT NULL REFERENCES folders ON DELETE CASCADE,
+    status TEXT NOT NULL,
+    -- A JSON array: the tags to give the cards that are in the folder already.
+    tags TEXT NOT NULL,
+    filed_count BIGINT NOT NULL,
+    tagged_count BIGINT NOT NULL,
+    created_at BIGINT NOT NULL,
+    completed_at BIGINT
+);
+CREATE INDEX rule_runs_by_folder ON rule_runs (folder);
+
+-- What a run added to each card, kept while it can be undone.
+CREATE TABLE rule_run_changes (
+    run BIGINT NOT NULL REFERENCES rule_runs ON DELETE CASCADE,
+    card BIGINT NOT NULL REFERENCES cards ON DELETE CASCADE,
+    -- JSON: `folders::runs::Added`.
+    added TEXT NOT NULL,
+    PRIMARY KEY (run, card)
+) {CLUSTERED};
+CREATE INDEX rule_run_changes_by_card ON rule_run_changes (card);
+
+CREATE TABLE tag_operations (
+    key {KEY},
+    owner BIGINT NOT NULL REFERENCES accounts ON DELETE CASCADE,
+    id TEXT NOT NULL UNIQUE,
+    kind TEXT NOT NULL,
+    from_tag TEXT NOT NULL,
+    to_tag TEXT,
+    total BIGINT NOT NULL,
+    processed BIGINT NOT NULL,
+    changed BIGINT NOT NULL,
+    created_at BIGINT NOT NULL,
+    updated_at BIGINT NOT NULL,
+    completed_at BIGINT
+);
+
+-- A row comes before its object in the file store and goes after it, so no object is ever unaccounted for.
+CREATE TABLE files (
+    key TEXT PRIMARY KEY,
+    owner BIGINT NOT NULL REFERENCES accounts,
+    -- `reserved`, `writing`, `stored` or `discarded`.
+    state TEXT NOT NULL,
+    name TEXT NOT NULL,
+    mime_type TEXT NOT NULL,
+    size BIGINT NOT NULL,
+    etag TEXT,
+    -- Null until a card claims the file.
+    card BIGINT REFERENCES cards ON DELETE SET NULL,
+    created_at BIGINT NOT NULL
+);
+CREATE INDEX files_by_card ON files (card);
 
 CREATE TABLE jobs (
     kind TEXT NOT NULL,

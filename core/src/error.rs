@@ -49,6 +49,12 @@ impl From<DieselError> for Error {
     }
 }
 
+impl From<object_store::Error> for Error {
+    fn from(cause: object_store::Error) -> Self {
+        Self::Unavailable(cause.into())
+    }
+}
+
 impl From<Error> for anyhow::Error {
     fn from(error: Error) -> Self {
         match error {

@@ -4,11 +4,14 @@ use std::{path::PathBuf, sync::Arc};
 
 use hmac::{Hmac, KeyInit};
 use sha2::Sha256;
-use tokio::{sync::watch, task::JoinSet};
+use tokio::{sync::Notify, task::JoinSet};
 use tokio_util::sync::CancellationToken;
 
 use crate::{
-    accounts, jobs,
+    accounts,
+    files::Files,
+    jobs,
+    limits::{LimitProfile, Limits},
     search::{self, meaning::Meaning},
     store::{Store, settings},
 };
@@ -24,14 +27,19 @@ pub struct Config {
     pub embedding_model: Option<teak_models::Source>,
     /// The cosine similarity below which two texts are unrelated.
     pub similarity_floor: f32,
+    pub limits: LimitProfile,
+    /// Peers whose `X-Forwarded-For` is believed.
+    pub trusted_proxies: Vec<ipnet::IpNet>,
 }
 
 pub struct Library {
     pub(crate) config: Config,
     pub(crate) store: Store,
+    pub(crate) files: Files,
+    pub(crate) limits: Limits,
     pub(crate) meaning: Meaning,
     /// Wakes this process's workers. Those of other processes find the job when they next look.
-    pub(crate) job_queued: watch::Sender<()>,
+    pub(crate) job_queued: [Notify; jobs::Kind::ALL.len()],
     signing_key: String,
 }
 
@@ -42,7 +50,8 @@ impl Library {
         let fresh_key = hex::encode(rand::random::<[u8; 32]>());
         let signing_key = store.transact(async |db| settings::get_or_set(db, "signing_key", &fresh_key).await).await?;
         let meaning = Meaning::new(config.embedding_model.is_some());
-        let library = Self { config, store, meaning, job_queued: watch::Sender::new(()), signing_key };
+        let (files, limits) = (Files::open(&config.data_dir)?, Limits::new(config.limits));
+        let library = Self { config, store, files, limits, meaning, job_queued: Default::default(), signing_key };
         accounts::apply_bootstrap_key(&library).await?;
         jobs::release_abandoned(&library).await?;
         search::reindex::if_outdated(&library).await?;
@@ -58,6 +67,10 @@ impl Library {
         tasks.spawn(jobs::keep_house(self.clone(), stop.clone()));
         stop.run_until_cancelled(search::meaning::load_model(&self)).await;
         tasks.join_all().await;
+    }
+
+    pub(crate) fn wake(&self, kind: jobs::Kind) {
+        self.job_queued[kind as usize].notify_one();
     }
 
     /// Signs or verifies what Teak hands out and takes back. A signature for one `purpose` is void for another.
@@ -80,6 +93,8 @@ pub mod tests {
             bootstrap_key: None,
             embedding_model: None,
             similarity_floor: 0.2,
+            limits: LimitProfile::Off,
+            trusted_proxies: Vec::new(),
         };
         let library = Library::open(config).await.unwrap();
         library.set_up_owner(|_| Ok(())).await.unwrap();

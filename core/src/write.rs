@@ -1,5 +1,7 @@
 //! The one path that every change to a library takes.
 
+use std::sync::Arc;
+
 use diesel::{prelude::*, sql_types::BigInt};
 use diesel_async::RunQueryDsl;
 
@@ -7,8 +9,9 @@ use crate::{
     Library,
     accounts::Actor,
     error::{Result, not_found},
+    folders::rules::Rule,
     ids,
-    jobs::Priority,
+    jobs::{Kind, Priority},
     store::{Db, schema::accounts, sql},
 };
 
@@ -22,7 +25,10 @@ pub struct Tx<'a> {
     /// The urgency of the jobs that this write queues.
     pub priority: Priority,
     pub tally: Tally,
-    pub queued_jobs: bool,
+    /// The workers to wake once this commits.
+    pub queued: Vec<Kind>,
+    /// Read at the first need, and dropped when a folder changes.
+    pub rules: Option<Arc<[Rule]>>,
 }
 
 /// What the account's row keeps count of.
@@ -62,7 +68,7 @@ impl Library {
     /// Runs `work` as the only writer to the actor's account. Checking and then changing is therefore safe, and the
     /// order of `now` is the order of commits, on both engines.
     pub(crate) async fn write<T>(&self, actor: &Actor, work: impl AsyncFnOnce(&mut Tx) -> Result<T>) -> Result<T> {
-        let (outcome, queued_jobs) = self
+        let (outcome, queued) = self
             .store
             .transact(async |db| {
                 if db.is_postgres() {
@@ -73,17 +79,14 @@ impl Library {
                 let tally = Tally::of(db, actor.owner).await?;
                 let now = ids::now().max(tally.clock + 1);
                 let priority = Priority::Fresh;
-                let mut tx = Tx { db, library: self, actor, now, priority, tally, queued_jobs: false };
+                let mut tx = Tx { db, library: self, actor, now, priority, tally, queued: Vec::new(), rules: None };
                 let outcome = work(&mut tx).await?;
                 let tally = Tally { clock: now, ..tx.tally };
                 diesel::update(accounts::table.find(actor.owner)).set(tally).execute(tx.db).await?;
-                Ok((outcome, tx.queued_jobs))
+                Ok((outcome, tx.queued))
             })
             .await?;
-        tracing::debug!(owner = actor.owner, client = actor.client, "wrote");
-        if queued_jobs {
-            self.job_queued.send_replace(());
-        }
+        queued.into_iter().for_each(|kind| self.wake(kind));
         Ok(outcome)
     }
 }

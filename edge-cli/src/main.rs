@@ -3,6 +3,8 @@
 mod client;
 mod commands;
 mod output;
+#[cfg(all(test, feature = "server"))]
+mod reference;
 #[cfg(feature = "server")]
 mod serve;
 mod sign_in;
@@ -33,7 +35,10 @@ enum Command {
     #[command(flatten)]
     Client(commands::Command),
     /// Print a script that completes Teak's commands in a shell
-    Completions { shell: clap_complete::Shell },
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
 }
 
 fn main() -> ExitCode {

@@ -7,6 +7,7 @@ use std::{
 
 use anstyle::{AnsiColor, Style};
 use anyhow::Result;
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde::Serialize;
 
 pub fn json(data: &impl Serialize) -> Result<()> {
@@ -51,6 +52,12 @@ pub fn one_line(text: &str, max_chars: usize) -> String {
         line.replace_range(end.., "…");
     }
     line
+}
+
+/// Drawn only on a terminal, and gone once it is dropped.
+pub fn progress(label: &str, total: u64, counter: &str) -> ProgressBar {
+    let style = ProgressStyle::with_template(&format!("{{msg}} {{bar:30}} {counter}")).expect("the template is valid");
+    ProgressBar::new(total).with_style(style).with_message(one_line(label, 40)).with_finish(ProgressFinish::AndClear)
 }
 
 /// In this machine's time zone.

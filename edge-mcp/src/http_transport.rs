@@ -14,7 +14,7 @@ use serde_json::json;
 use teak_proto::{Core, Reason, Refusal, edge, pb};
 use url::{Host, Url};
 
-use crate::{message, methods::Caller, revision::Headers};
+use crate::{message, methods::Caller, revision::Headers, tools::Toolset};
 
 const RESOURCE_METADATA: &str = "/.well-known/oauth-protected-resource";
 const KNOWN_CLIENTS: [&str; 4] =
@@ -50,7 +50,7 @@ async fn serve(State(edge): State<Edge>, request: Request) -> Result<Response, R
     if head.method == Method::OPTIONS {
         return Ok(StatusCode::NO_CONTENT.into_response());
     }
-    let scope = match core.accounts().authenticate(pb::AuthenticateRequest {}).await {
+    let scope = match core.accounts().authenticate(pb::AuthenticateRequest::default()).await {
         Ok(accepted) => accepted.into_inner().scope(),
         Err(status) => {
             let sent_one = key_in_url.is_some() || head.headers.contains_key(AUTHORIZATION);
@@ -63,8 +63,11 @@ async fn serve(State(edge): State<Edge>, request: Request) -> Result<Response, R
     let header = |name| head.headers.get(name).map(|value| value.to_str().unwrap_or("").trim());
     let headers =
         Headers { version: header("mcp-protocol-version"), method: header("mcp-method"), name: header("mcp-name") };
+    let query = form_urlencoded::parse(head.uri.query().unwrap_or("").as_bytes());
+    let chosen: Vec<_> = query.filter(|(name, _)| name == "toolsets").map(|(_, names)| names).collect();
+    let toolsets = Toolset::named(&chosen.join(","))?;
     let body = edge::read_body(body).await?;
-    Ok(match message::answer(&body, &headers, &Caller { core, scope }).await {
+    Ok(match message::answer(&body, &headers, &Caller { core, scope, toolsets }).await {
         Some(answers) => edge::json_response(answers.status(), &answers),
         None => StatusCode::ACCEPTED.into_response(),
     })

@@ -8,10 +8,10 @@ use teak_proto::{Core, VERSION, pb::Scope};
 use crate::{
     message::Fault,
     revision::{self, Era},
-    tools::{self, ToolResult},
+    tools::{self, ToolResult, Toolset},
 };
 
-const INSTRUCTIONS: &str = "Teak is this person's own library of links, notes, quotes and palettes, each a card.\n\
+const INSTRUCTIONS: &str = "Teak is this person's own library of links, notes, quotes, palettes and files, each a card.\n\
     - To answer from it, call teak_v1_search_cards. It finds by words and by meaning, so plain language works; narrow \
     it with qualifiers such as tag:, type: and site:. Give the card's appUrl when you cite it.\n\
     - To remember something, call teak_v1_create_card. A link that is already saved is never doubled. Prefer tags \
@@ -22,6 +22,7 @@ const INSTRUCTIONS: &str = "Teak is this person's own library of links, notes, q
 pub struct Caller {
     pub core: Core,
     pub scope: Scope,
+    pub toolsets: Vec<Toolset>,
 }
 
 #[derive(Serialize)]
@@ -40,13 +41,13 @@ pub async fn call(era: Era, method: &str, mut params: Value, caller: &Caller) ->
         (_, "tools/call") => {
             let invalid = |message| Fault::new(StatusCode::OK, -32602, message);
             let name = params["name"].as_str().ok_or_else(|| invalid("`name` must be the name of a tool".into()))?;
-            let found = tools::all().iter().find(|tool| tool.name == name);
+            let found = tools::of(&caller.toolsets).find(|tool| tool.name == name);
             let found = found.ok_or_else(|| invalid(format!("Unknown tool: {name:.200}")))?;
             tool = Some(found.call(caller.core.clone(), params["arguments"].take()).await);
             json!({})
         }
         (_, "tools/list") => {
-            let offered = tools::all().iter().filter(|tool| tool.only_reads() || caller.scope >= Scope::Write);
+            let offered = tools::of(&caller.toolsets).filter(|tool| tool.only_reads() || caller.scope >= Scope::Write);
             json!({ "tools": offered.map(|tool| tool.listing()).collect::<Vec<_>>() })
         }
         (_, "resources/list") => json!({ "resources": [] }),

@@ -2,6 +2,7 @@
 
 mod api;
 mod cors;
+mod files;
 mod grpc;
 
 use axum::{Router, middleware};
@@ -9,13 +10,10 @@ use teak_proto::{Core, Reason, edge};
 
 /// Every route. It also answers whatever path no other router claims.
 pub fn router(core: Core) -> Router {
-    let api = api::router(core.clone()).merge(edge::probes(core.clone()));
-    let api = api
-        .method_not_allowed_fallback(async || Reason::MethodNotAllowed.because("this path does not take this method"));
-    let routes = Router::new()
-        .nest("/api", api.clone())
-        .merge(api)
+    let routes = api::router(core.clone())
+        .merge(files::router(core.clone()))
         .merge(grpc::router(core))
+        .method_not_allowed_fallback(async || Reason::MethodNotAllowed.because("this path does not take this method"))
         .fallback(async || Reason::NotFound.because("no such route"))
         .layer(middleware::from_fn(cors::preflight))
         .layer(middleware::from_fn(edge::log_with_new_id));

@@ -60,6 +60,8 @@ impl Core {
         accounts: account_service_client::AccountServiceClient,
         admin: admin_service_client::AdminServiceClient,
         cards: card_service_client::CardServiceClient,
+        files: file_service_client::FileServiceClient,
+        folders: folder_service_client::FolderServiceClient,
         keys: key_service_client::KeyServiceClient,
         search: search_service_client::SearchServiceClient,
         tags: tag_service_client::TagServiceClient,

@@ -39,6 +39,11 @@ reasons! {
     InvalidInput = "INVALID_INPUT", 400, InvalidArgument;
     ContentTooLarge = "CONTENT_TOO_LARGE", 400, InvalidArgument;
     TypeMismatch = "TYPE_MISMATCH", 400, InvalidArgument;
+    InvalidUtf8 = "INVALID_UTF8", 400, InvalidArgument;
+    FileTooLarge = "FILE_TOO_LARGE", 400, InvalidArgument;
+    InvalidStorageKey = "INVALID_STORAGE_KEY", 400, InvalidArgument;
+    CardLimitReached = "CARD_LIMIT_REACHED", 400, FailedPrecondition;
+    PinLimitReached = "PIN_LIMIT_REACHED", 400, FailedPrecondition;
     Unauthorized = "UNAUTHORIZED", 401, Unauthenticated;
     InvalidApiKey = "INVALID_API_KEY", 401, Unauthenticated;
     Forbidden = "FORBIDDEN", 403, PermissionDenied;
@@ -48,6 +53,12 @@ reasons! {
     MethodNotAllowed = "METHOD_NOT_ALLOWED", 405, Unimplemented;
     Conflict = "CONFLICT", 409, Aborted;
     LimitReached = "LIMIT_REACHED", 409, FailedPrecondition;
+    NotInTrash = "NOT_IN_TRASH", 409, FailedPrecondition;
+    TagExists = "TAG_EXISTS", 409, AlreadyExists;
+    TagOperationRunning = "TAG_OPERATION_RUNNING", 409, FailedPrecondition;
+    SmartFolder = "SMART_FOLDER", 409, FailedPrecondition;
+    FolderLimit = "FOLDER_LIMIT", 409, FailedPrecondition;
+    RuleLimit = "RULE_LIMIT", 409, FailedPrecondition;
     RateLimited = "RATE_LIMITED", 429, ResourceExhausted;
     InternalError = "INTERNAL_ERROR", 500, Internal;
     ServiceUnavailable = "SERVICE_UNAVAILABLE", 503, Unavailable;

@@ -73,11 +73,22 @@ words! {
     }
     ContentKind { Article = "article", Document = "document", Transcript = "transcript", Content = "content" }
     FieldGroup { Content = "content", Metadata = "metadata", Processing = "processing" }
+    FolderColor {
+        Gray = "gray", Red = "red", Orange = "orange", Amber = "amber", Green = "green",
+        Teal = "teal", Blue = "blue", Violet = "violet", Pink = "pink",
+    }
+    FolderKind { Manual = "manual", Smart = "smart" }
+    Plan { Free = "free", Pro = "pro" }
+    RuleRunStatus {
+        Running = "running", Done = "done", Undoing = "undoing", Undone = "undone", Superseded = "superseded",
+    }
     Scope { Read = "read", Write = "write", Account = "account", Admin = "admin" }
     SearchMode { Hybrid = "hybrid", Keyword = "keyword", Semantic = "semantic" }
     SemanticState { Ready = "ready", Loading = "loading", Off = "off", Unavailable = "unavailable" }
     Similarity { Ok = "ok", Pending = "pending", Unavailable = "unavailable" }
     Sort { Newest = "newest", Oldest = "oldest", Relevance = "relevance", Shuffle = "shuffle" }
+    TagOperationKind { Rename = "rename", Merge = "merge", Delete = "delete" }
+    TagOperationStatus { Running = "running", Completed = "completed", Failed = "failed" }
 }
 
 pub const HUES: [&str; 11] =

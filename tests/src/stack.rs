@@ -9,6 +9,7 @@ use std::{
     process::{Command, ExitStatus},
 };
 
+use diesel::{connection::SimpleConnection, dsl::sql, prelude::*, sql_types::BigInt};
 use tempfile::TempDir;
 
 use crate::{Process, Ran, User, eventually, free_address, teak};
@@ -117,6 +118,32 @@ impl Stack {
         self.processes.clear();
         self.settings.extend(settings.iter().map(|&(name, value)| (name.into(), value.into())));
         self.launch();
+    }
+
+    /// Stops Teak, changes its database as only time or a crash could, and starts it again.
+    pub fn tamper(&mut self, statements: &str) {
+        self.stop();
+        match &self.database {
+            Some(database) => drop(Ran::of(Command::new("psql").args([&database.url(), "-Xc", statements])).ok()),
+            None => self.sqlite().batch_execute(statements).expect("the statements are valid"),
+        }
+        self.restart(&[]);
+    }
+
+    /// How many rows a table has.
+    pub fn rows_in(&self, table: &str) -> i64 {
+        let count = format!("(SELECT count(*) FROM {table})");
+        match &self.database {
+            Some(database) => {
+                let printed = Ran::of(Command::new("psql").args([&database.url(), "-XAtc", &count])).ok();
+                printed.trim().parse().expect("a count is a number")
+            }
+            None => diesel::select(sql::<BigInt>(&count)).get_result(&mut self.sqlite()).expect("the table exists"),
+        }
+    }
+
+    fn sqlite(&self) -> SqliteConnection {
+        SqliteConnection::establish(&self.home.join("data/teak.db").to_string_lossy()).expect("the database opens")
     }
 
     /// The owner, through the bootstrap key.

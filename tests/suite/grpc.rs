@@ -56,7 +56,7 @@ fn a_generated_client_saves_finds_and_changes_a_card() {
     let tags = answer(user.grpc().tags().list_tags(pb::ListTagsRequest {})).items;
     assert_eq!(tags, [pb::Tag { name: "night".into(), count: 1 }]);
 
-    answer(cards.delete_card(pb::DeleteCardRequest { card_id: card.id.clone() }));
+    answer(cards.delete_card(pb::DeleteCardRequest { card_id: card.id.clone(), permanent: false }));
     assert!(find(&user, "lantern").is_empty());
     answer(cards.restore_card(pb::RestoreCardRequest { card_id: card.id }));
     assert_eq!(find(&user, "lantern").len(), 1);

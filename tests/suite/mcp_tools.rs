@@ -10,11 +10,16 @@ const HINTS: [([bool; 3], &str); 4] = [
     (
         [true, false, true],
         "search_cards list_cards find_similar_cards list_favorite_cards get_card get_card_content get_me \
-         check_duplicate_url list_tags search fetch",
+         check_duplicate_url list_tags search fetch list_pinned_cards get_card_links get_card_changes \
+         get_tag_operation list_folders get_folder get_folder_rule_run",
     ),
-    ([false, false, false], "create_card"),
-    ([false, false, true], "update_card set_card_favorite set_card_archived restore_card"),
-    ([false, true, false], "delete_card bulk_cards"),
+    ([false, false, false], "create_card create_folder create_upload rename_tag"),
+    (
+        [false, false, true],
+        "update_card set_card_favorite set_card_archived restore_card set_card_pinned set_card_done \
+         reorder_pinned_cards update_folder add_cards_to_folder remove_cards_from_folder undo_folder_rule_run",
+    ),
+    ([false, true, false], "delete_card bulk_cards delete_tag merge_tags delete_folder"),
 ];
 
 fn full_name(tool: &str) -> String {

@@ -1,5 +1,7 @@
 //! Who is calling, and what they may do.
 
+use std::net::IpAddr;
+
 use diesel::prelude::*;
 use diesel_async::RunQueryDsl;
 use teak_proto::{
@@ -21,11 +23,15 @@ pub struct Actor {
     /// The credential's id, or `None` for work that Teak does by itself.
     pub client: Option<String>,
     pub scope: Scope,
+    /// An assistant may not do what cannot be undone.
+    pub is_assistant: bool,
+    /// Where the call came from.
+    pub address: Option<IpAddr>,
 }
 
 impl Actor {
     pub fn teak(owner: i64) -> Self {
-        Self { owner, client: None, scope: Scope::Write }
+        Self { owner, client: None, scope: Scope::Write, is_assistant: false, address: None }
     }
 
     pub fn require(&self, needed: Scope) -> Result<()> {
@@ -37,7 +43,7 @@ impl Actor {
 }
 
 /// Reads the database on every call, so that a revocation holds at once on every core.
-pub async fn authenticate(library: &Library, authorization: Option<&str>) -> Result<Actor> {
+pub async fn authenticate(library: &Library, authorization: Option<&str>, address: Option<IpAddr>) -> Result<Actor> {
     let token = authorization
         .and_then(|header| header.trim().split_once(' '))
         .filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"))
@@ -46,11 +52,18 @@ pub async fn authenticate(library: &Library, authorization: Option<&str>) -> Res
     let live = credentials::table
         .filter(credentials::secret_hash.eq(ids::sha256(token).to_vec()))
         .filter(credentials::revoked_at.is_null())
-        .select((credentials::id, credentials::owner, credentials::scope, credentials::last_used_at));
+        .select((
+            credentials::id,
+            credentials::owner,
+            credentials::kind,
+            credentials::scope,
+            credentials::last_used_at,
+        ));
     let found = library
         .store
-        .read(async |db| Ok(live.get_result::<(String, i64, String, Option<i64>)>(db).await.optional()?));
-    let Some((id, owner, scope, last_used_at)) = found.await? else {
+        .read(async |db| Ok(live.get_result::<(String, i64, String, String, Option<i64>)>(db).await.optional()?));
+    let Some((id, owner, kind, scope, last_used_at)) = found.await? else {
+        library.limits.spend_failed_authentication(address)?;
         return Err(refuse(Reason::InvalidApiKey, "the key is unknown or has been revoked"));
     };
     let now = ids::now();
@@ -61,5 +74,11 @@ pub async fn authenticate(library: &Library, authorization: Option<&str>) -> Res
             tracing::warn!(%error, "could not note a key's use");
         }
     }
-    Ok(Actor { owner, client: Some(id), scope: scope.parse().unwrap_or(pb::Scope::Unspecified) })
+    Ok(Actor {
+        owner,
+        client: Some(id),
+        scope: scope.parse().unwrap_or(pb::Scope::Unspecified),
+        is_assistant: kind == super::keys::CONNECT,
+        address,
+    })
 }

@@ -119,6 +119,9 @@ pub async fn create(library: &Library, actor: &Actor, request: pb::CreateKeyRequ
             let full = Reason::LimitReached.because(format!("{MAX_LIVE_KEYS} keys are live already; revoke one first"));
             return Err(if kind == CONNECT { full.with_status(StatusCode::BAD_REQUEST) } else { full }.into());
         }
+        if kind == CONNECT {
+            library.limits.spend_connect_key(&actor)?;
+        }
         Credential::new(tx.owner(), kind, &name, scope, &key, tx.now).insert(tx.db).await
     });
     Ok(pb::CreateKeyResponse { details: Some(details.await?), key })

@@ -4,7 +4,7 @@ use diesel::prelude::*;
 use diesel_async::RunQueryDsl;
 use teak_proto::{
     Reason,
-    pb::{self, Scope},
+    pb::{self, Plan, Scope},
 };
 
 use super::{
@@ -84,15 +84,25 @@ pub async fn create(library: &Library, _: &Actor, request: pb::CreateUserRequest
 pub async fn list(library: &Library, _: &Actor, _: pb::ListUsersRequest) -> Result<pb::ListUsersResponse> {
     let all = accounts::table.order(accounts::key).select(Account::as_select());
     let all: Vec<Account> = library.store.read(async |db| Ok(all.load(db).await?)).await?;
-    let items = all.into_iter().map(|Account { id, email, name, is_admin, card_count, created_at, .. }| pb::User {
-        id,
-        email,
-        name,
-        is_admin,
-        card_count: card_count as u64,
-        created_at,
+    Ok(pb::ListUsersResponse { items: all.into_iter().map(Into::into).collect() })
+}
+
+impl From<Account> for pb::User {
+    fn from(Account { id, email, name, is_admin, card_count, created_at, plan, .. }: Account) -> Self {
+        let plan = plan.parse::<Plan>().unwrap_or_default().into();
+        Self { id, email, name, is_admin, card_count: card_count as u64, created_at, plan }
+    }
+}
+
+pub async fn set_plan(library: &Library, _: &Actor, request: pb::SetPlanRequest) -> Result<pb::SetPlanResponse> {
+    let plan = request.plan().word();
+    plan.parse::<Plan>().map_err(|fault| invalid(format!("plan: {fault}")))?;
+    let account = library.store.transact(async |db| {
+        let account = by_email(db, &request.email).await?;
+        diesel::update(accounts::table.find(account.key)).set(accounts::plan.eq(plan)).execute(db).await?;
+        Ok(Account { plan: plan.into(), ..account })
     });
-    Ok(pb::ListUsersResponse { items: items.collect() })
+    Ok(pb::SetPlanResponse { user: Some(account.await?.into()) })
 }
 
 pub async fn me(library: &Library, actor: &Actor, _: pb::GetMeRequest) -> Result<pb::GetMeResponse> {
@@ -100,6 +110,9 @@ pub async fn me(library: &Library, actor: &Actor, _: pb::GetMeRequest) -> Result
     let Account { id, email, name, plan, locale, card_count, .. } =
         library.store.read(async |db| Ok(account.get_result(db).await?)).await?;
     let settings_url = format!("{}/settings", library.config.public_url);
-    let me = pb::Me { id, email, name, plan, card_count: card_count as u64, card_limit: None, locale, settings_url };
+    let plan: Plan = plan.parse().unwrap_or_default();
+    let card_limit = library.limits.cards_on(plan);
+    let me =
+        pb::Me { id, email, name, plan: plan.into(), card_count: card_count as u64, card_limit, locale, settings_url };
     Ok(pb::GetMeResponse { data: Some(me) })
 }

@@ -46,7 +46,7 @@ pub async fn run(library: &Library, actor: &Actor, mut request: pb::BulkCardsReq
 }
 
 enum Change {
-    Create(Card),
+    Create(Box<Card>),
     Update(pb::CardChanges),
     Trashed(bool),
 }
@@ -55,7 +55,7 @@ fn checked(item: pb::BulkItem) -> Result<Change> {
     screen::check(&item)?;
     match item.action.ok_or_else(|| invalid("the item has no action"))? {
         Action::Unreadable(why) => Err(invalid(why)),
-        Action::Create(sent) => Ok(Change::Create(create::draft(sent)?)),
+        Action::Create(sent) => Ok(Change::Create(Box::new(create::draft(sent)?))),
         _ if !ids::is_id(&item.card_id) => Err(invalid("cardId: must be the id of a card")),
         Action::Update(changes) => Ok(Change::Update(changes)),
         Action::Trashed(trashed) => Ok(Change::Trashed(trashed)),
@@ -65,7 +65,7 @@ fn checked(item: pb::BulkItem) -> Result<Change> {
 async fn apply(tx: &mut Tx<'_>, card_id: &str, change: Change) -> Result<pb::BulkResult> {
     match change {
         Change::Create(draft) => {
-            let create::Saved { card, resaved, was_archived } = create::save(tx, draft).await?;
+            let create::Saved { card, resaved, was_archived } = create::save(tx, *draft).await?;
             return Ok(pb::BulkResult { card_id: card.id, resaved, was_archived, failure: None });
         }
         Change::Update(changes) => drop(update::change(tx, card_id, changes).await?),

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use teak_proto::pb::CardType;
 
-use super::colors::Color;
+use super::{colors::Color, file::File};
 use crate::{tags, text};
 
 /// A line longer than this is prose, not a heading.
@@ -42,6 +42,12 @@ pub struct Details {
     pub source_url: Option<String>,
     pub source_title: Option<String>,
     pub colors: Vec<Color>,
+    pub file: Option<File>,
+    pub price: Option<Price>,
+    /// The ids of the manual folders that it is in.
+    pub folders: Vec<String>,
+    /// Folders that it was taken out of, whose rule leaves it alone if the rule's query is no newer than this time.
+    pub kept_out: BTreeMap<String, i64>,
     /// The steps of reading the card, by name.
     pub stages: BTreeMap<String, Stage>,
 }
@@ -53,7 +59,17 @@ pub enum Stage {
     Completed { at: i64 },
 }
 
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Price {
+    pub amount: f64,
+    pub currency: Option<String>,
+}
+
 impl Card {
+    pub fn price(&self) -> Option<f64> {
+        self.details.price.as_ref().map(|price| price.amount)
+    }
+
     pub fn is_hidden(&self) -> bool {
         self.details.tags.iter().any(|tag| tags::hides(tag))
     }

@@ -2,12 +2,12 @@
 
 use teak_proto::pb::{self, CardType};
 
-use super::{Card, Details, fields, idempotency, palette, quote, read, view, web_url};
+use super::{Card, Details, fields, file, idempotency, palette, quote, read, view, web_url};
 use crate::{
     Library,
     accounts::Actor,
     error::{Result, invalid},
-    ids, tags, text,
+    files, ids, limits, tags, text,
     write::Tx,
 };
 
@@ -24,7 +24,10 @@ pub async fn create(
 ) -> Result<pb::CreateCardResponse> {
     let sent = request.card.unwrap_or_default();
     let retry = idempotency::Key::new(&request.idempotency_key, &sent);
-    let card = tokio::task::block_in_place(|| draft(sent))?;
+    let card = match sent.file_key {
+        Some(_) => file::draft(library, actor, sent).await?,
+        None => tokio::task::block_in_place(|| draft(sent))?,
+    };
     let created = library.write(actor, async |tx| {
         idempotency::once(tx, retry, async |tx| {
             let Saved { card, resaved, was_archived } = save(tx, card).await?;
@@ -37,34 +40,35 @@ pub async fn create(
 }
 
 /// Checks what was sent and settles its type. The card has no id or times yet.
-pub fn draft(sent: pb::NewCard) -> Result<Card> {
+pub fn draft(mut sent: pb::NewCard) -> Result<Card> {
     let asked = sent.r#type();
     if matches!(asked, CardType::Image | CardType::Video | CardType::Audio | CardType::Document) {
         return Err(invalid(format!("cardType: {asked} is for uploaded files")));
     }
+    if sent.file_key.is_some() || sent.file_name.is_some() || sent.mime_type.is_some() {
+        return Err(invalid("fileKey: the file fields need one, and a bulk call takes no files"));
+    }
     fields::check_content(sent.content())?;
     let url = sent.url.as_deref().map(fields::url).transpose()?;
-    let content = match (sent.content, &url) {
+    let content = match (sent.content.take(), &url) {
         (Some(content), _) if asked == CardType::Text || !content.trim().is_empty() => content,
         (_, Some(url)) => url.clone(),
         (Some(_), None) => return Err(invalid("content: may not be blank")),
-        (None, None) => return Err(invalid("content: a card needs `content` or `url`")),
+        (None, None) => return Err(invalid("content: a card needs `content`, `url` or `fileKey`")),
     };
-    let source_url = sent.source_url.map(|url| web_url::field("sourceUrl", &url, 2048)).transpose()?;
-    let source_title = sent.source_title.and_then(|title| text::label(&title, 300));
+    let source_url = sent.source_url.as_deref().map(|url| web_url::field("sourceUrl", url, 2048)).transpose()?;
+    let source_title = sent.source_title.as_deref().and_then(|title| text::label(title, 300));
     if source_title.is_some() && source_url.is_none() {
         return Err(invalid("sourceTitle: needs `sourceUrl`"));
     }
-    let details = Details {
-        url,
-        notes: fields::notes(sent.notes.as_deref().unwrap_or(""))?,
-        tags: tags::tidy(sent.tags)?,
-        source: sent.source.and_then(|source| text::label(&source, 200)),
-        source_url,
-        source_title,
-        ..Details::default()
-    };
+    let details = Details { url, source_url, source_title, ..remarks(&sent)? };
     classify(Card { kind: asked, content, details, ..Card::default() })
+}
+
+/// What any kind of card can be sent with.
+pub fn remarks(sent: &pb::NewCard) -> Result<Details> {
+    let (notes, tags) = (fields::notes(sent.notes())?, tags::tidy(&sent.tags)?);
+    Ok(Details { notes, tags, source: text::label(sent.source(), 200), ..Details::default() })
 }
 
 fn classify(mut card: Card) -> Result<Card> {
@@ -110,12 +114,21 @@ pub async fn save(tx: &mut Tx<'_>, draft: Card) -> Result<Saved> {
     if let Some(hash) = bare_link(&draft)
         && let Some(before) = read::newest_with_link(tx.db, tx.actor.owner, &hash).await?
     {
+        tx.library.limits.spend_creation(tx.actor)?;
         let mut card = Card { saved_at: tx.now, archived_at: None, ..before.clone() };
         tx.put_card(Some(&before), &mut card).await?;
         return Ok(Saved { card, resaved: true, was_archived: before.archived_at.is_some() });
     }
+    limits::check_room(tx).await?;
+    // A file's creation was spent when its upload was asked for.
+    if draft.details.file.is_none() {
+        tx.library.limits.spend_creation(tx.actor)?;
+    }
     let mut card = Card { key: tx.new_key(), id: ids::new_id(), created_at: tx.now, saved_at: tx.now, ..draft };
     card.start_reading(tx.now);
     tx.put_card(None, &mut card).await?;
+    if let Some(file) = &card.details.file {
+        files::upload::claim(tx.db, &file.key, &file.name, card.key).await?;
+    }
     Ok(Saved { card, resaved: false, was_archived: false })
 }

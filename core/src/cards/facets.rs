@@ -17,6 +17,8 @@ pub enum Facet {
     /// Own and added tags, folded.
     Tag,
     Site,
+    /// The id of a folder that the card is in.
+    Folder,
     /// The hash that all spellings of one link share.
     SameLink,
     /// The id of a card that this one names.
@@ -32,6 +34,7 @@ impl From<Facet> for Sql {
         Self::from(match facet {
             Facet::Tag => "tag",
             Facet::Site => "site",
+            Facet::Folder => "folder",
             Facet::SameLink => "link",
             Facet::LinksTo => "to",
             Facet::Hex => "hex",
@@ -49,10 +52,11 @@ impl Facet {
     }
 }
 
-fn of(card: &Card) -> BTreeSet<(Facet, String)> {
+pub fn of(card: &Card) -> BTreeSet<(Facet, String)> {
     let details = &card.details;
     let mut facets = BTreeSet::new();
     facets.extend(details.tags.iter().chain(&details.ai_tags).map(|tag| (Facet::Tag, tags::fold(tag))));
+    facets.extend(details.folders.iter().map(|id| (Facet::Folder, id.clone())));
     facets.extend(links::named_in(&card.content).map(|id| (Facet::LinksTo, id.to_owned())));
     let page = details.url.as_ref().or(details.source_url.as_ref()).and_then(|url| web_url::parse(url));
     facets.extend(page.iter().map(|url| (Facet::Site, web_url::site(url))));

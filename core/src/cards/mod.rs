@@ -2,14 +2,17 @@
 
 pub mod bulk;
 mod card;
+pub mod changes;
 pub mod colors;
 pub mod create;
-mod facets;
-mod fields;
+pub mod facets;
+pub mod fields;
+mod file;
 pub mod idempotency;
 mod links;
 pub mod page;
 mod palette;
+pub mod pins;
 mod quote;
 pub mod read;
 pub mod storage;

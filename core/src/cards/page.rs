@@ -9,9 +9,6 @@ use crate::{
     store::Db,
 };
 
-/// Loaded at a time, so that a page of large cards that ends early was not all in memory first.
-const BATCH: usize = 25;
-
 #[derive(Clone, Copy)]
 pub struct Size {
     pub cards: usize,
@@ -32,27 +29,31 @@ impl Size {
     }
 }
 
-/// Shows the cards at the first of `places`. If any are left over, it also gives the last place shown.
-pub async fn fill<P: Copy>(
+/// Shows the cards with the first of `keys`, and says how many keys that used. A key without a card is passed over.
+pub async fn fill(
     db: &mut Db,
-    places: &[P],
-    key: impl Fn(&P) -> i64,
+    keys: impl Iterator<Item = i64>,
     size: Size,
     show: impl Fn(Card) -> pb::Card,
-) -> Result<(Vec<pb::Card>, Option<P>)> {
+) -> Result<(Vec<pb::Card>, usize)> {
     let (mut items, mut bytes, mut used) = (Vec::new(), 0, 0);
-    'page: for batch in places[..size.cards.min(places.len())].chunks(BATCH) {
-        let mut cards = storage::by_keys(db, &batch.iter().map(&key).collect::<Vec<_>>()).await?.into_iter().peekable();
-        for place in batch {
-            if let Some(item) = cards.next_if(|card| card.key == key(place)).map(&show) {
+    for batch in keys.take(size.cards).collect::<Vec<_>>().chunks(storage::BATCH) {
+        let mut cards = storage::by_keys(db, batch).await?.into_iter().peekable();
+        for &key in batch {
+            if let Some(item) = cards.next_if(|card| card.key == key).map(&show) {
                 bytes += item.encoded_len();
                 if bytes > size.bytes && !items.is_empty() {
-                    break 'page;
+                    return Ok((items, used));
                 }
                 items.push(item);
             }
             used += 1;
         }
     }
-    Ok((items, (used < places.len()).then(|| places[used - 1])))
+    Ok((items, used))
+}
+
+/// The last place that a page used, if any are left over.
+pub fn last_before_more<P>(places: &[P], used: usize) -> Option<&P> {
+    places[..used].last().filter(|_| used < places.len())
 }

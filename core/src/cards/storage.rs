@@ -9,15 +9,19 @@ use diesel_async::RunQueryDsl;
 use super::{Card, facets};
 use crate::{
     error::{Result, not_found},
-    ids,
+    files, folders, ids,
     jobs::Kind,
     search::{meaning, words},
     store::{
         Db, key_list,
         schema::{card_bodies, cards},
+        sql,
     },
     write::Tx,
 };
+
+/// How many cards to load at a time. Each may be large.
+pub const BATCH: usize = 25;
 
 #[derive(Queryable, Insertable, AsChangeset)]
 #[diesel(table_name = cards, treat_none_as_null = true)]
@@ -76,7 +80,7 @@ fn encode(owner: i64, card: &Card) -> Row {
         created_at: card.created_at,
         updated_at: card.updated_at,
         saved_at: card.saved_at,
-        price: None,
+        price: card.price(),
         meaning_hash: meaning::hash(card),
     }
 }
@@ -108,10 +112,12 @@ pub async fn by_keys(db: &mut Db, keys: &[i64]) -> Result<Vec<Card>> {
 }
 
 impl Tx<'_> {
-    /// Stores a new or changed card with everything that follows from it: its place in the order of changes, the
-    /// account's count, its facets, its words and its jobs. Every change to a card ends here, with the card as it was
-    /// `before`. It refuses nothing, so a rule that checks first and calls this last cannot leave half a change.
+    /// Stores a new or changed card with everything that follows from it: what folder rules add, its place in the
+    /// order of changes, the account's count, its facets, its words and its jobs. Every change to a card ends here,
+    /// with the card as it was `before`. It refuses nothing, so a caller that checks first and calls this last cannot
+    /// leave half a change.
     pub async fn put_card(&mut self, before: Option<&Card>, card: &mut Card) -> Result<()> {
+        folders::rules::apply(self, before, card).await?;
         if before == Some(card) {
             return Ok(());
         }
@@ -140,6 +146,26 @@ impl Tx<'_> {
                 self.queue(Kind::Embed, card.key).await?;
             }
         }
+        Ok(())
+    }
+
+    /// Deletes a card in Trash for good. Its file goes once `files::cleanup::remove_discarded` has run.
+    pub async fn erase_card(&mut self, card: &Card) -> Result<()> {
+        files::cleanup::discard(self.db, sql!("card = ?", card.key)).await?;
+        words::remove(self, card.key).await?;
+        for statement in [
+            sql!("DELETE FROM jobs WHERE kind = ? AND subject = ?", Kind::Embed.name(), card.key),
+            sql!("DELETE FROM cards WHERE key = ?", card.key),
+            sql!(
+                "INSERT INTO deleted_cards (owner, deleted_at, id) VALUES (?, ?, ?)",
+                self.owner(),
+                self.now,
+                &card.id
+            ),
+        ] {
+            statement.execute(self.db).await?;
+        }
+        self.library.meaning.forget_card(self.owner(), card.key);
         Ok(())
     }
 

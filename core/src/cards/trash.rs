@@ -1,15 +1,30 @@
-//! Trash, and the way back from it.
+//! Trash, the way back from it, and deleting for good.
 
-use teak_proto::pb;
+use diesel::sql_types::BigInt;
+use teak_proto::{Reason, pb};
 
 use super::{Card, storage};
-use crate::{Library, accounts::Actor, error::Result, write::Tx};
+use crate::{
+    Library,
+    accounts::Actor,
+    error::{Result, refuse},
+    files,
+    ids::DAY,
+    limits,
+    store::sql,
+    write::Tx,
+};
+
+const KEPT_FOR: i64 = 30 * DAY;
 
 pub async fn delete(
     library: &Library,
     actor: &Actor,
     request: pb::DeleteCardRequest,
 ) -> Result<pb::DeleteCardResponse> {
+    if request.permanent {
+        return erase(library, actor, &request.card_id).await.map(|()| pb::DeleteCardResponse {});
+    }
     let deleted = library.write(actor, async |tx| {
         let card = storage::live(tx.db, actor.owner, &request.card_id).await?;
         set_trashed(tx, &card, true).await
@@ -33,6 +48,46 @@ pub async fn set_trashed(tx: &mut Tx<'_>, before: &Card, trashed: bool) -> Resul
     if before.trashed_at.is_some() == trashed {
         return Ok(());
     }
+    if !trashed {
+        limits::check_room(tx).await?;
+    }
     let mut card = Card { trashed_at: trashed.then_some(tx.now), pin_position: None, ..before.clone() };
     tx.put_card(Some(before), &mut card).await
+}
+
+async fn erase(library: &Library, actor: &Actor, id: &str) -> Result<()> {
+    if actor.is_assistant {
+        return Err(refuse(Reason::Forbidden, "an assistant's credential cannot delete for good"));
+    }
+    let erased = library.write(actor, async |tx| match storage::any(tx.db, actor.owner, id).await? {
+        card if card.trashed_at.is_some() => tx.erase_card(&card).await,
+        _ => Err(refuse(Reason::NotInTrash, "only a card in Trash can be deleted for good")),
+    });
+    erased.await?;
+    files::cleanup::try_to_remove_discarded(library).await;
+    Ok(())
+}
+
+pub async fn empty_expired(library: &Library, now: i64) -> Result<()> {
+    let limit = now - KEPT_FOR;
+    loop {
+        let due = sql!("SELECT owner, key FROM cards WHERE trashed_at < ? LIMIT 1000", limit);
+        let due = library.store.read(async |db| due.rows::<(BigInt, BigInt), (i64, i64)>(db).await).await?;
+        if due.is_empty() {
+            return Ok(());
+        }
+        for batch in due.chunk_by(|a, b| a.0 == b.0).flat_map(|one_owners| one_owners.chunks(storage::BATCH)) {
+            let (actor, keys) = (Actor::teak(batch[0].0), batch.iter().map(|(_, key)| *key).collect::<Vec<_>>());
+            let erased = library.write(&actor, async |tx| {
+                for card in storage::by_keys(tx.db, &keys).await? {
+                    // It may have been restored meanwhile.
+                    if card.trashed_at.is_some_and(|at| at < limit) {
+                        tx.erase_card(&card).await?;
+                    }
+                }
+                Ok(())
+            });
+            erased.await?;
+        }
+    }
 }

@@ -10,13 +10,13 @@ use super::{
     colors::Color,
     fields,
     palette::{self, MAX_COLORS},
-    quote, storage, view,
+    pins, quote, storage, view,
 };
 use crate::{
     Library,
     accounts::Actor,
     error::{Result, invalid, refuse},
-    tags, text,
+    folders, tags, text,
     write::Tx,
 };
 
@@ -33,6 +33,27 @@ pub async fn update(
         view::single(library, tx.db, actor.owner, card).await
     });
     Ok(pb::UpdateCardResponse { card: Some(card.await?) })
+}
+
+pub async fn set_done(
+    library: &Library,
+    actor: &Actor,
+    request: pb::SetCardDoneRequest,
+) -> Result<pb::SetCardDoneResponse> {
+    let card = library.write(actor, async |tx| {
+        let before = storage::any(tx.db, actor.owner, &request.card_id).await?;
+        if before.trashed_at.is_some() {
+            return Err(refuse(Reason::Conflict, "the card is in Trash; restore it first"));
+        }
+        if before.kind != CardType::Link {
+            return Err(refuse(Reason::TypeMismatch, "only a link can be marked done"));
+        }
+        let completed_at = request.done.then(|| before.completed_at.unwrap_or(tx.now));
+        let mut card = Card { completed_at, ..before.clone() };
+        tx.put_card(Some(&before), &mut card).await?;
+        view::single(library, tx.db, actor.owner, card).await
+    });
+    Ok(pb::SetCardDoneResponse { card: Some(card.await?) })
 }
 
 /// Works on a copy, so that a refusal changes nothing.
@@ -53,6 +74,12 @@ pub async fn change(tx: &mut Tx<'_>, id: &str, changes: pb::CardChanges) -> Resu
         Some(true) => (card.archived_at, card.pin_position) = (card.archived_at.or(Some(tx.now)), None),
         Some(false) => card.archived_at = None,
         None => {}
+    }
+    if let Some(pinned) = changes.is_pinned {
+        pins::set(tx, &mut card, pinned).await?;
+    }
+    if let Some(ids) = &changes.folder_ids {
+        folders::members::replace(tx, &mut card, &ids.values).await?;
     }
     tx.put_card(Some(&before), &mut card).await?;
     Ok(card)

@@ -3,13 +3,13 @@
 use teak_proto::pb::{self, CardType, FieldGroup};
 
 use super::{Card, card::Stage, links};
-use crate::{Library, error::Result, store::Db};
+use crate::{Library, error::Result, files, store::Db};
 
 const EVERY_GROUP: [FieldGroup; 3] = [FieldGroup::Content, FieldGroup::Metadata, FieldGroup::Processing];
 
 /// The base fields, and the groups asked for.
 pub fn listed(library: &Library, card: Card, groups: &[FieldGroup]) -> pb::Card {
-    let metadata = groups.contains(&FieldGroup::Metadata).then(|| metadata(&card));
+    let metadata = groups.contains(&FieldGroup::Metadata).then(|| metadata(library, &card));
     let processing = groups.contains(&FieldGroup::Processing).then(|| processing(&card));
     let is_hidden = card.is_hidden();
     let details = card.details;
@@ -24,6 +24,7 @@ pub fn listed(library: &Library, card: Card, groups: &[FieldGroup]) -> pb::Card 
         source_title: details.source_title,
         tags: details.tags,
         ai_tags: details.ai_tags,
+        folder_ids: details.folders,
         is_favorited: card.is_favorited,
         is_archived: card.archived_at.is_some(),
         is_pinned: card.pin_position.is_some(),
@@ -50,9 +51,20 @@ pub async fn single(library: &Library, db: &mut Db, owner: i64, card: Card) -> R
     Ok(pb::Card { links, ..full(library, card) })
 }
 
-fn metadata(card: &Card) -> pb::CardMetadata {
+fn metadata(library: &Library, card: &Card) -> pb::CardMetadata {
     let colors = card.details.colors.iter().map(|color| pb::Color { hex: color.hex.clone(), name: color.name.clone() });
-    pb::CardMetadata { colors: colors.collect(), is_deleted: card.trashed_at.is_some(), ..Default::default() }
+    let of_file = card.details.file.clone().map(|file| pb::CardMetadata {
+        file_url: Some(files::download::url(library, &file.key, &file.name)),
+        file_preview: (file.extension == "gif").then(|| pb::FilePreview { animated: Some(true), ..Default::default() }),
+        file_name: Some(file.name),
+        mime_type: Some(file.mime_type),
+        file_extension: Some(file.extension),
+        file_kind: Some(file.kind),
+        file_language: file.language,
+        file_size: Some(file.size),
+        ..Default::default()
+    });
+    pb::CardMetadata { colors: colors.collect(), is_deleted: card.trashed_at.is_some(), ..of_file.unwrap_or_default() }
 }
 
 fn processing(card: &Card) -> pb::CardProcessing {

@@ -4,8 +4,9 @@ mod health;
 pub mod screen;
 mod services;
 
-use std::sync::Arc;
+use std::{net::SocketAddr, sync::Arc};
 
+use axum::extract::ConnectInfo;
 use prost::{Message, Name};
 use teak_proto::pb::Scope;
 use tonic::{Request, service::Routes};
@@ -16,16 +17,25 @@ use crate::{
     Library,
     accounts::{self, Actor},
     error::Result,
+    limits,
 };
 
 #[derive(Clone)]
 struct Api(Arc<Library>);
 
 impl Api {
+    async fn caller<M>(&self, request: &Request<M>) -> Result<Actor> {
+        let header = |name| request.metadata().get_all(name).iter().filter_map(|value| value.to_str().ok());
+        let peer = request.extensions().get::<ConnectInfo<SocketAddr>>().map(|peer| peer.ip());
+        let address = limits::client_address(header("x-forwarded-for"), peer, &self.0.config.trusted_proxies);
+        let authorization = header("authorization").next();
+        accounts::authenticate(&self.0, authorization, address).await
+    }
+
     /// The checks that every call passes, in the order that callers can rely on.
     async fn admit<M: Message + Name>(&self, request: Request<M>, scope: Scope) -> Result<(Actor, M)> {
-        let authorization = request.metadata().get("authorization").and_then(|value| value.to_str().ok());
-        let actor = accounts::authenticate(&self.0, authorization).await?;
+        let actor = self.caller(&request).await?;
+        self.0.limits.spend_request(&actor)?;
         actor.require(scope)?;
         screen::check(request.get_ref())?;
         Ok((actor, request.into_inner()))

@@ -1,10 +1,13 @@
 //! Every RPC, with the scope that it needs and the function that answers it.
+//!
+//! `Anyone` needs no credential. `Free` takes any, and does not count toward its rate.
 
+use futures_util::{StreamExt, TryStreamExt, stream::BoxStream};
 use teak_proto::{
     MAX_MESSAGE_BYTES,
     pb::{self, Scope},
 };
-use tonic::{Request, Response, Status, service::Routes};
+use tonic::{Request, Response, Status, Streaming, service::Routes};
 
 use super::{Api, health};
 use crate::{
@@ -12,24 +15,29 @@ use crate::{
     accounts::{Actor, keys, users},
     cards,
     error::Result,
-    jobs, search, tags,
+    files, folders, jobs, search, tags,
 };
 
 macro_rules! services {
     (@answer $api:ident, $request:ident, Anyone, $answer:path) => { $answer(&$api.0, $request.into_inner()).await? };
+    (@answer $api:ident, $request:ident, Free, $answer:path) => {{
+        let actor = $api.caller(&$request).await?;
+        $answer(&$api.0, &actor, $request.into_inner()).await?
+    }};
     (@answer $api:ident, $request:ident, $scope:ident, $answer:path) => {{
         let (actor, message) = $api.admit($request, Scope::$scope).await?;
         $answer(&$api.0, &actor, message).await?
     }};
     ($($module:ident::$service:ident as $server:ident {
         $($rpc:ident($input:ident) -> $output:ident: $scope:ident => $answer:path;)+
+        $({ $($streaming:tt)+ })?
     })+) => {
         $(#[tonic::async_trait]
         impl pb::$module::$service for Api {$(
             async fn $rpc(&self, request: Request<pb::$input>) -> Result<Response<pb::$output>, Status> {
                 Ok(Response::new(services!(@answer self, request, $scope, $answer)))
             }
-        )+})+
+        )+ $($($streaming)+)?})+
 
         pub fn add_to(routes: Routes, api: &Api) -> Routes {
             routes$(.add_service(pb::$module::$server::new(api.clone()).max_decoding_message_size(MAX_MESSAGE_BYTES)))+
@@ -41,7 +49,7 @@ services! {
     account_service_server::AccountService as AccountServiceServer {
         get_server_info(GetServerInfoRequest) -> GetServerInfoResponse: Anyone => server_info;
         check_ready(CheckReadyRequest) -> CheckReadyResponse: Anyone => health::ready;
-        authenticate(AuthenticateRequest) -> AuthenticateResponse: Read => scope;
+        authenticate(AuthenticateRequest) -> AuthenticateResponse: Free => scope;
         get_me(GetMeRequest) -> GetMeResponse: Read => users::me;
         get_status(GetStatusRequest) -> GetStatusResponse: Read => jobs::report::status;
     }
@@ -53,6 +61,7 @@ services! {
     admin_service_server::AdminService as AdminServiceServer {
         create_user(CreateUserRequest) -> CreateUserResponse: Admin => users::create;
         list_users(ListUsersRequest) -> ListUsersResponse: Admin => users::list;
+        set_plan(SetPlanRequest) -> SetPlanResponse: Admin => users::set_plan;
         list_jobs(ListJobsRequest) -> ListJobsResponse: Admin => jobs::report::list;
         retry_jobs(RetryJobsRequest) -> RetryJobsResponse: Admin => jobs::report::retry;
         reindex(ReindexRequest) -> ReindexResponse: Admin => search::reindex::start;
@@ -63,6 +72,9 @@ services! {
         get_card_content(GetCardContentRequest) -> GetCardContentResponse: Read => cards::read::content;
         find_duplicate(FindDuplicateRequest) -> FindDuplicateResponse: Read => cards::read::duplicate;
         update_card(UpdateCardRequest) -> UpdateCardResponse: Write => cards::update::update;
+        list_changes(ListChangesRequest) -> ListChangesResponse: Read => cards::changes::list;
+        set_card_done(SetCardDoneRequest) -> SetCardDoneResponse: Write => cards::update::set_done;
+        reorder_pins(ReorderPinsRequest) -> ReorderPinsResponse: Write => cards::pins::reorder;
         delete_card(DeleteCardRequest) -> DeleteCardResponse: Write => cards::trash::delete;
         restore_card(RestoreCardRequest) -> RestoreCardResponse: Write => cards::trash::restore;
         bulk_cards(BulkCardsRequest) -> BulkCardsResponse: Write => cards::bulk::run;
@@ -72,6 +84,37 @@ services! {
     }
     tag_service_server::TagService as TagServiceServer {
         list_tags(ListTagsRequest) -> ListTagsResponse: Read => tags::list;
+        start_tag_operation(StartTagOperationRequest) -> StartTagOperationResponse: Write => tags::operations::start;
+        get_tag_operation(GetTagOperationRequest) -> GetTagOperationResponse: Read => tags::operations::get;
+    }
+    folder_service_server::FolderService as FolderServiceServer {
+        list_folders(ListFoldersRequest) -> ListFoldersResponse: Read => folders::view::list;
+        get_folder(GetFolderRequest) -> GetFolderResponse: Read => folders::view::get;
+        create_folder(CreateFolderRequest) -> CreateFolderResponse: Write => folders::edit::create;
+        update_folder(UpdateFolderRequest) -> UpdateFolderResponse: Write => folders::edit::update;
+        delete_folder(DeleteFolderRequest) -> DeleteFolderResponse: Write => folders::edit::delete;
+        change_folder_cards(ChangeFolderCardsRequest) -> ChangeFolderCardsResponse: Write => folders::members::change;
+        get_rule_run(GetRuleRunRequest) -> GetRuleRunResponse: Read => folders::runs::get;
+        undo_rule_run(UndoRuleRunRequest) -> UndoRuleRunResponse: Write => folders::runs::undo;
+    }
+    file_service_server::FileService as FileServiceServer {
+        create_upload(CreateUploadRequest) -> CreateUploadResponse: Write => files::upload::create;
+        describe_file(DescribeFileRequest) -> DescribeFileResponse: Anyone => files::download::describe;
+        {
+            type ReadFileStream = BoxStream<'static, Result<pb::ReadFileResponse, Status>>;
+
+            async fn read_file(&self, request: Request<pb::ReadFileRequest>) -> Result<Response<Self::ReadFileStream>, Status> {
+                let chunks = files::download::read(&self.0, request.into_inner()).await?;
+                Ok(Response::new(chunks.map_ok(|chunk| pb::ReadFileResponse { chunk }).err_into().boxed()))
+            }
+
+            async fn write_file(
+                &self,
+                request: Request<Streaming<pb::WriteFileRequest>>,
+            ) -> Result<Response<pb::WriteFileResponse>, Status> {
+                Ok(Response::new(files::upload::write(self.0.clone(), request.into_inner()).await?))
+            }
+        }
     }
 }
 
@@ -79,6 +122,9 @@ async fn server_info(library: &Library, _: pb::GetServerInfoRequest) -> Result<p
     Ok(pb::GetServerInfoResponse { public_url: library.config.public_url.clone(), version: teak_proto::VERSION.into() })
 }
 
-async fn scope(_: &Library, actor: &Actor, _: pb::AuthenticateRequest) -> Result<pb::AuthenticateResponse> {
+async fn scope(library: &Library, actor: &Actor, request: pb::AuthenticateRequest) -> Result<pb::AuthenticateResponse> {
+    if request.counts_as_request {
+        library.limits.spend_request(actor)?;
+    }
     Ok(pb::AuthenticateResponse { scope: actor.scope.into() })
 }

@@ -4,7 +4,12 @@ use std::{sync::Arc, time::Duration};
 
 use tokio_util::sync::CancellationToken;
 
-use crate::{Library, cards::idempotency, error::Result, ids};
+use crate::{
+    Library,
+    cards::{changes, idempotency, trash},
+    error::Result,
+    files, folders, ids,
+};
 
 const INTERVAL: Duration = Duration::from_secs(600);
 
@@ -18,5 +23,14 @@ pub async fn keep_house(library: Arc<Library>, stop: CancellationToken) {
 }
 
 async fn sweep(library: &Library, now: i64) -> Result<()> {
-    library.store.transact(async |db| idempotency::forget_expired(db, now).await).await
+    library.limits.forget_idle();
+    let forgotten = library.store.transact(async |db| {
+        idempotency::forget_expired(db, now).await?;
+        changes::forget_old_deletions(db, now).await?;
+        folders::runs::forget_old_changes(db, now).await?;
+        files::cleanup::discard_unclaimed(db, now).await
+    });
+    forgotten.await?;
+    trash::empty_expired(library, now).await?;
+    files::cleanup::remove_discarded(library).await
 }

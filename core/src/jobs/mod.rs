@@ -3,13 +3,15 @@
 mod housekeeping;
 mod queue;
 pub mod report;
+mod walk;
 mod worker;
 
 pub use housekeeping::keep_house;
 pub use queue::{Job, Next, queue_all, release_abandoned};
+pub use walk::walk;
 pub use worker::work;
 
-use crate::{Library, error::Result, search};
+use crate::{Library, error::Result, folders, search, tags};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Kind {
@@ -17,6 +19,12 @@ pub enum Kind {
     Embed,
     /// Rebuilds what is derived from an account's cards. The subject is the account.
     Reindex,
+    /// Carries out the tag operation that is its subject.
+    Tags,
+    /// Carries out, or undoes, the rule run that is its subject.
+    RuleRun,
+    /// Takes the cards out of the deleted folder that is its subject.
+    EmptyFolder,
 }
 
 /// Lower goes first.
@@ -30,12 +38,15 @@ pub enum Priority {
 }
 
 impl Kind {
-    pub const ALL: [Self; 2] = [Self::Embed, Self::Reindex];
+    pub const ALL: [Self; 5] = [Self::Embed, Self::Reindex, Self::Tags, Self::RuleRun, Self::EmptyFolder];
 
     pub fn name(self) -> &'static str {
         match self {
             Self::Embed => "embed",
             Self::Reindex => "reindex",
+            Self::Tags => "tags",
+            Self::RuleRun => "rule-run",
+            Self::EmptyFolder => "empty-folder",
         }
     }
 
@@ -48,6 +59,9 @@ impl Kind {
         match self {
             Self::Embed => search::meaning::embed_card(library, job).await,
             Self::Reindex => search::reindex::step(library, job).await,
+            Self::Tags => job.step(library, async |tx| tags::operations::step(tx, job).await).await,
+            Self::RuleRun => job.step(library, async |tx| folders::runs::step(tx, job).await).await,
+            Self::EmptyFolder => job.step(library, async |tx| folders::members::empty(tx, job).await).await,
         }
     }
 }

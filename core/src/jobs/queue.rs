@@ -50,7 +50,7 @@ pub async fn queue_all(db: &mut Db, kind: Kind, priority: Priority, subjects: Sq
 
 impl Tx<'_> {
     pub async fn queue(&mut self, kind: Kind, subject: i64) -> Result<()> {
-        self.queued_jobs = true;
+        self.queued.push(kind);
         let subject = sql!("SELECT ? AS subject, ? AS owner", subject, self.actor.owner);
         queue_all(self.db, kind, self.priority, subject).await.map(drop)
     }

@@ -53,6 +53,6 @@ pub async fn list(library: &Library, _: &Actor, _: pb::ListJobsRequest) -> Resul
 pub async fn retry(library: &Library, _: &Actor, _: pb::RetryJobsRequest) -> Result<pb::RetryJobsResponse> {
     let revive = sql!("UPDATE jobs SET failed_at = NULL, attempts = 0, run_at = 0 WHERE failed_at IS NOT NULL");
     let retried = library.store.transact(async |db| revive.execute(db).await).await?;
-    library.job_queued.send_replace(());
+    Kind::ALL.into_iter().for_each(|kind| library.wake(kind));
     Ok(pb::RetryJobsResponse { retried: retried as u64 })
 }

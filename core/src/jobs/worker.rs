@@ -13,15 +13,13 @@ use crate::{Library, error::Result};
 const POLL: Duration = Duration::from_secs(1);
 
 pub async fn work(library: Arc<Library>, kind: Kind, stop: CancellationToken) {
-    let mut queued = library.job_queued.subscribe();
     while !stop.is_cancelled() {
-        queued.mark_unchanged();
         match run_next(&library, kind).await {
             Ok(true) => continue,
             Ok(false) => {}
             Err(error) => tracing::warn!(%error, job = kind.name(), "cannot reach the job queue"),
         }
-        stop.run_until_cancelled(tokio::time::timeout(POLL, queued.changed())).await;
+        stop.run_until_cancelled(tokio::time::timeout(POLL, library.job_queued[kind as usize].notified())).await;
     }
 }
 

@@ -11,7 +11,7 @@ use crate::{
 };
 
 /// The link categories that can be left to do.
-const TODO: [&str; 13] = [
+pub const TODO: [&str; 13] = [
     "book", "movie", "tv", "article", "news", "podcast", "music", "product", "recipe", "course", "event", "app", "game",
 ];
 
@@ -120,7 +120,7 @@ pub fn matches(words: &Words, node: &Node, text: Text) -> Condition {
         Node::Not(node) => matches(words, node, Text::LookedUp).not(),
         Node::Literal(node) => matches(words, node, Text::LookedUp),
         Node::Term(term) if is_looked_up(node, text) => holds(words, &[term]),
-        Node::Term(term) => qualifier(words.owner, term).map_or(Condition::Known(text != Text::WordsFail), Into::into),
+        Node::Term(term) => qualifier(words, term).map_or(Condition::Known(text != Text::WordsFail), Into::into),
     }
 }
 
@@ -138,17 +138,18 @@ fn holds(words: &Words, terms: &[&Term]) -> Condition {
 }
 
 /// `None` for text. No condition here is ever null, so each can be negated.
-fn qualifier(owner: i64, term: &Term) -> Option<Sql> {
+fn qualifier(words: &Words, term: &Term) -> Option<Sql> {
+    let holders = |facet: Facet, value| sql!("? AND ?", facet.holders(words.owner, value), words.within(sql!("card")));
     Some(match term {
         Term::Word(_) | Term::Phrase(_) | Term::TextInImage(_) => return None,
-        Term::Has(facet, value) => sql!("c.key IN (?)", facet.holders(owner, value)),
+        Term::Has(facet, value) => sql!("c.key IN (?)", holders(*facet, value)),
         Term::Type(kind) => sql!("c.kind = ?", kind.word()),
         Term::Is(Flag::Favorite) => sql!("c.is_favorited"),
         Term::Is(Flag::Archived) => sql!("c.archived_at IS NOT NULL"),
         Term::Is(Flag::Pinned) => sql!("c.pin_position IS NOT NULL"),
         Term::Is(Flag::Done) => sql!("c.completed_at IS NOT NULL"),
         Term::Is(Flag::Todo) => {
-            let holders = TODO.map(|category| Facet::Category.holders(owner, category));
+            let holders = TODO.map(|category| holders(Facet::Category, category));
             sql!("(c.completed_at IS NULL AND c.key IN (?))", Sql::join(holders, " UNION ALL "))
         }
         Term::Folder(_) => sql!("FALSE"),

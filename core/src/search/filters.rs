@@ -8,15 +8,17 @@ use teak_proto::{
 use super::{
     condition::{self, Condition, Text},
     query::{self, Anchor, Flag, Node, Term},
+    saved,
     words::Words,
 };
 use crate::{
+    Library,
     cards::{
         Facet,
         colors::{self, Color},
     },
     error::{Result, invalid, not_found},
-    ids,
+    folders, ids,
     store::sql,
     tags, text,
 };
@@ -32,27 +34,27 @@ pub struct Filters {
 }
 
 impl Filters {
-    pub fn new(request: &pb::ListCardsRequest) -> Result<Self> {
+    pub async fn new(library: &Library, owner: i64, request: &pb::ListCardsRequest) -> Result<Self> {
         let similar_to = text::non_blank(&request.similar_to);
         if similar_to.is_some_and(|id| !ids::is_id(id)) {
             return Err(invalid("similarTo: must be the id of a card"));
         }
-        let query = query::parse(&request.q, similar_to.map(|id| Anchor::Card(id.into())))?;
-        let mut nodes = match query.root {
-            Some(Node::All(nodes)) => nodes,
-            Some(node) => vec![node],
-            // Only marks, which no card can hold.
-            None if query.anchor.is_none() && !request.q.trim().is_empty() => vec![Node::Any(Vec::new())],
-            None => Vec::new(),
-        };
-        nodes.extend(parameters(request)?);
+        let mut query = query::parse(&request.q, similar_to.is_none())?;
+        query.anchor = query.anchor.or(similar_to.map(|id| Anchor::Card(id.into())));
+        query.nodes.extend(parameters(request)?);
+        if !request.folder.is_empty() || !query.folders.is_empty() {
+            let folders = library.store.read(async |db| folders::all(db, owner).await).await?;
+            if !request.folder.is_empty() {
+                let folder =
+                    folders.iter().find(|folder| folder.id == request.folder).ok_or_else(|| not_found("folder"))?;
+                query.nodes.insert(0, Term::Folder(folder.name.clone()).into());
+            }
+            query = saved::resolve(query, &folders)?;
+        }
         if matches!(query.anchor, Some(Anchor::Mood(_))) {
-            nodes.push(Term::Type(pb::CardType::Image).into());
+            query.nodes.push(Term::Type(pb::CardType::Image).into());
         }
-        if !request.folder.is_empty() {
-            return Err(not_found("folder"));
-        }
-        let tree = Node::All(nodes).with_literal_sides();
+        let tree = Node::All(query.nodes).with_literal_sides();
         Ok(Self { place: place(request, &tree)?, tree, anchor: query.anchor })
     }
 
@@ -116,14 +118,13 @@ fn style_named(word: &str) -> Option<&'static str> {
     }
 }
 
-fn place(request: &pb::ListCardsRequest, tree: &Node) -> Result<Condition> {
+pub fn place(request: &pb::ListCardsRequest, tree: &Node) -> Result<Condition> {
     if request.created_after.zip(request.created_before).is_some_and(|(after, before)| after > before) {
         return Err(invalid("createdAfter: may not be later than `createdBefore`"));
     }
-    let names_archive = tree.wanted().contains(&&Term::Is(Flag::Archived));
     let shelf = match request.archived() {
         _ if request.trashed => sql!("c.trashed_at IS NOT NULL"),
-        Archived::Unspecified if names_archive => sql!("c.trashed_at IS NULL"),
+        Archived::Unspecified if tree.opens_archive() => sql!("c.trashed_at IS NULL"),
         Archived::Include => sql!("c.trashed_at IS NULL"),
         Archived::Only => sql!("c.trashed_at IS NULL AND c.archived_at IS NOT NULL"),
         Archived::Unspecified | Archived::Exclude => sql!("c.trashed_at IS NULL AND c.archived_at IS NULL"),

@@ -5,9 +5,10 @@ mod filters;
 mod matching;
 pub mod meaning;
 mod order;
-mod query;
+pub mod query;
 mod ranked;
 pub mod reindex;
+pub mod saved;
 pub mod words;
 
 use filters::Filters;
@@ -28,7 +29,8 @@ use crate::{
 pub async fn list(library: &Library, actor: &Actor, request: pb::ListCardsRequest) -> Result<pb::ListCardsResponse> {
     let size = page::Size::new(request.limit, request.max_page_bytes)?;
     let has_query = !request.q.trim().is_empty();
-    let search = Search::prepare(library, actor.owner, Filters::new(&request)?, request.mode()).await?;
+    let filters = Filters::new(library, actor.owner, &request).await?;
+    let search = Search::prepare(library, actor.owner, filters, request.mode()).await?;
     let wants_ranking =
         request.sort() == Sort::Relevance || (request.sort() == Sort::Unspecified && request.rank_by_default);
     let order = order(&request)?;
@@ -36,12 +38,13 @@ pub async fn list(library: &Library, actor: &Actor, request: pb::ListCardsReques
     let show = |card| if request.full_cards { view::full(library, card) } else { view::listed(library, card, &groups) };
     let page = library.store.read(async |db| {
         let words = Words::of(db, actor.owner).await?;
-        if wants_ranking && search.can_rank() {
+        if wants_ranking && search.can_rank() && (has_query || search.similarity.is_some()) {
             let cursors =
                 Cursors::new(library, actor.owner, &format!("Relevance:{}:{}", request.similar_to, request.q));
             let mut ranking = cursors.read(&request.cursor)?.unwrap_or_else(|| Ranking::start(&words));
             let next = ranking.next(db, &words, &search, size.cards + 1).await?;
-            let (items, last) = page::fill(db, &next, |(_, key)| *key, size, show).await?;
+            let (items, used) = page::fill(db, next.iter().map(|(_, key)| *key), size, show).await?;
+            let last = page::last_before_more(&next, used);
             ranking.shown = last.map_or(0, |(position, _)| position + 1);
             return Ok((items, cursors.page_info(last.map(|_| ranking))));
         }
@@ -50,8 +53,8 @@ pub async fn list(library: &Library, actor: &Actor, request: pb::ListCardsReques
         let after = cursors.read::<Place>(&request.cursor)?;
         let condition = search.condition(db, &words).await?;
         let next = order.places(db, actor.owner, condition, after, size.cards + 1).await?;
-        let (items, last) = page::fill(db, &next, |place| place.key, size, show).await?;
-        Ok((items, cursors.page_info(last)))
+        let (items, used) = page::fill(db, next.iter().map(|place| place.key), size, show).await?;
+        Ok((items, cursors.page_info(page::last_before_more(&next, used).copied())))
     });
     let (items, page_info) = page.await?;
     Ok(pb::ListCardsResponse {

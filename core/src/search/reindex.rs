@@ -6,14 +6,11 @@ use super::{meaning, words::patterns};
 use crate::{
     Library,
     accounts::Actor,
-    cards::storage,
     error::Result,
     jobs::{self, Job, Kind, Next, Priority},
     store::{Db, settings, sql},
     write::key_range,
 };
-
-const CARDS_PER_STEP: i64 = 25;
 
 async fn queue(db: &mut Db) -> Result<usize> {
     jobs::queue_all(db, Kind::Reindex, Priority::Backlog, sql!("SELECT key AS subject, key AS owner FROM accounts"))
@@ -34,27 +31,23 @@ pub async fn if_outdated(library: &Library) -> Result<()> {
 
 pub async fn start(library: &Library, _: &Actor, _: pb::ReindexRequest) -> Result<pb::ReindexResponse> {
     let accounts = library.store.transact(queue).await? as u64;
-    library.job_queued.send_replace(());
+    library.wake(Kind::Reindex);
     Ok(pb::ReindexResponse { accounts })
 }
 
 pub async fn step(library: &Library, job: &Job) -> Result<()> {
     let (first, last) = key_range(job.owner);
     let stepped = job.step(library, async |tx| {
-        let after = job.progress.max(first);
-        let keys =
-            sql!("SELECT key FROM cards WHERE key > ? AND key <= ? ORDER BY key LIMIT ?", after, last, CARDS_PER_STEP);
-        let keys = keys.integers(tx.db).await?;
-        for card in storage::by_keys(tx.db, &keys).await? {
-            tx.rederive(&card).await?;
-        }
-        if let Some(&key) = keys.last() {
+        let all = sql!("SELECT key AS card FROM cards WHERE key <= ?", last);
+        if let Some(key) =
+            jobs::walk(tx, all, job.progress.max(first), async |tx, card| tx.rederive(&card).await).await?
+        {
             return Ok(Next::From(key));
         }
         library.meaning.forget(job.owner);
         if let Some(model) = library.meaning.model() {
             meaning::queue_stale(tx.db, model, first..=last).await?;
-            tx.queued_jobs = true;
+            tx.queued.push(Kind::Embed);
         }
         Ok(Next::Done)
     });

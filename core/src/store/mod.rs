@@ -60,21 +60,34 @@ impl Store {
         run(&self.readers, work).await
     }
 
+    /// As `read`, but every query sees the database as it was at the first.
+    pub async fn snapshot<T>(&self, work: impl AsyncFnOnce(&mut Db) -> Result<T>) -> Result<T> {
+        transaction(&self.readers, ["BEGIN", "BEGIN ISOLATION LEVEL REPEATABLE READ"], work).await
+    }
+
     /// Runs `work` in a transaction. A change to an account's library goes through `Library::write` instead.
     pub async fn transact<T>(&self, work: impl AsyncFnOnce(&mut Db) -> Result<T>) -> Result<T> {
-        run(&self.writers, async |db| {
-            db.batch_execute(if db.is_postgres() { "BEGIN" } else { "BEGIN IMMEDIATE" }).await?;
-            let outcome = work(db).await;
-            match outcome {
-                Ok(_) => db.batch_execute("COMMIT").await?,
-                Err(Error::Refused(_)) => db.batch_execute("ROLLBACK").await?,
-                // `run` closes the connection, which rolls back whatever state it is in.
-                Err(_) => {}
-            }
-            outcome
-        })
-        .await
+        transaction(&self.writers, ["BEGIN IMMEDIATE", "BEGIN"], work).await
     }
+}
+
+async fn transaction<T>(
+    pool: &Pool,
+    [sqlite, postgres]: [&str; 2],
+    work: impl AsyncFnOnce(&mut Db) -> Result<T>,
+) -> Result<T> {
+    run(pool, async |db| {
+        db.batch_execute(if db.is_postgres() { postgres } else { sqlite }).await?;
+        let outcome = work(db).await;
+        match outcome {
+            Ok(_) => db.batch_execute("COMMIT").await?,
+            Err(Error::Refused(_)) => db.batch_execute("ROLLBACK").await?,
+            // `run` closes the connection, which rolls back whatever state it is in.
+            Err(_) => {}
+        }
+        outcome
+    })
+    .await
 }
 
 /// Runs a whole unit of work on this thread, after the runtime has moved its other tasks off it. So SQLite needs no
@@ -95,13 +108,16 @@ async fn run<T>(pool: &Pool, work: impl AsyncFnOnce(&mut Db) -> Result<T>) -> Re
     outcome
 }
 
-fn lock_folder(data_dir: &Path) -> anyhow::Result<File> {
+/// Makes a folder, and any above it, that only this user can enter.
+pub fn private_folder(path: &Path) -> std::io::Result<()> {
     let mut folder = fs::DirBuilder::new();
     #[cfg(unix)]
     std::os::unix::fs::DirBuilderExt::mode(&mut folder, 0o700);
-    let lock = folder
-        .recursive(true)
-        .create(data_dir)
+    folder.recursive(true).create(path)
+}
+
+fn lock_folder(data_dir: &Path) -> anyhow::Result<File> {
+    let lock = private_folder(data_dir)
         .and_then(|()| File::create(data_dir.join("teak.lock")))
         .with_context(|| format!("cannot write to the data folder {}", data_dir.display()))?;
     match lock.try_lock() {

@@ -60,5 +60,70 @@ diesel::table! {
     }
 }
 
+diesel::table! {
+    folders (key) {
+        key -> BigInt,
+        owner -> BigInt,
+        id -> Text,
+        name -> Text,
+        folded_name -> Nullable<Text>,
+        color -> Nullable<Text>,
+        #[sql_name = "query"]
+        smart_query -> Nullable<Text>,
+        auto_tags -> Nullable<Text>,
+        auto_file_query -> Nullable<Text>,
+        auto_file_enabled -> Bool,
+        auto_file_since -> BigInt,
+        rule_run_id -> Nullable<Text>,
+        created_at -> BigInt,
+        updated_at -> BigInt,
+    }
+}
+
+diesel::table! {
+    rule_runs (key) {
+        key -> BigInt,
+        id -> Text,
+        folder -> BigInt,
+        status -> Text,
+        tags -> Text,
+        filed_count -> BigInt,
+        tagged_count -> BigInt,
+        created_at -> BigInt,
+        completed_at -> Nullable<BigInt>,
+    }
+}
+
+diesel::table! {
+    tag_operations (key) {
+        key -> BigInt,
+        owner -> BigInt,
+        id -> Text,
+        kind -> Text,
+        from_tag -> Text,
+        to_tag -> Nullable<Text>,
+        total -> BigInt,
+        processed -> BigInt,
+        changed -> BigInt,
+        created_at -> BigInt,
+        updated_at -> BigInt,
+        completed_at -> Nullable<BigInt>,
+    }
+}
+
+diesel::table! {
+    files (key) {
+        key -> Text,
+        owner -> BigInt,
+        state -> Text,
+        name -> Text,
+        mime_type -> Text,
+        size -> BigInt,
+        etag -> Nullable<Text>,
+        card -> Nullable<BigInt>,
+        created_at -> BigInt,
+    }
+}
+
 diesel::joinable!(card_bodies -> cards (card));
 diesel::allow_tables_to_appear_in_same_query!(cards, card_bodies);

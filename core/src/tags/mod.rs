@@ -1,5 +1,7 @@
 //! Tags: their spelling, the two that hide a card, and the list of those in use.
 
+pub mod operations;
+
 use std::collections::HashSet;
 
 use diesel::sql_types::{BigInt, Text};
@@ -13,7 +15,7 @@ use crate::{
     store::{Sql, sql},
 };
 
-const MAX_UTF16_UNITS: usize = 64;
+pub const MAX_UTF16_UNITS: usize = 64;
 pub const MAX_PER_CARD: usize = 100;
 const MAX_LISTED: usize = 10_000;
 const HIDING: [&str; 2] = ["secret", "hidden"];
@@ -49,6 +51,29 @@ pub fn tidy(tags: impl IntoIterator<Item = impl AsRef<str>>) -> Result<Vec<Strin
 pub fn remove(from: &mut Vec<String>, unwanted: &[String]) {
     let unwanted: HashSet<String> = unwanted.iter().map(|tag| fold(tag)).collect();
     from.retain(|tag| !unwanted.contains(&fold(tag)));
+}
+
+pub fn has(list: &[String], tag: &str) -> bool {
+    let tag = fold(tag);
+    list.iter().any(|present| fold(present) == tag)
+}
+
+/// Adds those that are missing, for as long as there is room.
+pub fn add(list: &mut Vec<String>, wanted: &[String]) {
+    for tag in wanted {
+        if list.len() < MAX_PER_CARD && !has(list, tag) {
+            list.push(tag.clone());
+        }
+    }
+}
+
+/// Puts `to` in the place of the folded tag `from`, unless the list has `to` in a spelling of its own.
+pub fn replace(list: &mut Vec<String>, from: &str, to: Option<&str>) {
+    let Some(at) = list.iter().position(|tag| fold(tag) == from) else { return };
+    list.remove(at);
+    if let Some(to) = to.filter(|to| !has(list, to)) {
+        list.insert(at, to.into());
+    }
 }
 
 pub async fn list(library: &Library, actor: &Actor, _: pb::ListTagsRequest) -> Result<pb::ListTagsResponse> {

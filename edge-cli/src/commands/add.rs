@@ -1,6 +1,9 @@
 //! `teak add`.
 
-use std::io::{self, IsTerminal};
+use std::{
+    io::{self, IsTerminal},
+    path::Path,
+};
 
 use anyhow::Result;
 use clap::Args;
@@ -9,13 +12,13 @@ use teak_proto::{
     pb::{self, CardType},
 };
 
-use super::{Usage, one_of, read_pipe};
+use super::{Usage, one_of, read_pipe, upload};
 use crate::{client::Client, output::dim};
 
 #[derive(Args)]
 pub struct Add {
-    /// What to save. With none, or `-`, it is read from the pipe. Put `--` before text that starts with a minus
-    text: Vec<String>,
+    /// Text, a link, or files. With none, or `-`, text is read from the pipe. Put `--` before text that starts with a minus
+    what: Vec<String>,
     /// Tags, repeated or with commas
     #[arg(short, long = "tag", value_name = "TAG", value_delimiter = ',')]
     tags: Vec<String>,
@@ -32,19 +35,38 @@ pub struct Add {
 
 impl Add {
     pub async fn run(self, client: &Client) -> Result<()> {
-        let content = match self.text.join(" ") {
+        let paths: Vec<&Path> = self.what.iter().map(Path::new).collect();
+        if !paths.is_empty() && paths.iter().all(|path| path.is_file()) {
+            for path in paths {
+                self.save(client, upload::send(client, path).await?).await?;
+            }
+            return Ok(());
+        }
+        // A mistyped path would otherwise be saved as a note, and its file taken for safe.
+        let is_path =
+            |word: &String| ["/", "./", "../"].iter().any(|start| word.starts_with(start)) && !word.contains(' ');
+        if self.kind.is_none()
+            && !paths.is_empty()
+            && self.what.iter().all(|word| is_path(word) || Path::new(word).exists())
+        {
+            Err(Usage("not all of these are files; add `--type text` to save the words as a note"))?;
+        }
+        let content = match self.what.join(" ") {
             text if text.is_empty() && io::stdin().is_terminal() => Err(Usage("say what to save, or pipe it in"))?,
             text if text.is_empty() || text == "-" => read_pipe()?,
             text => text,
         };
+        self.save(client, pb::NewCard { content: Some(content), ..Default::default() }).await
+    }
+
+    async fn save(&self, client: &Client, card: pb::NewCard) -> Result<()> {
         let card = pb::NewCard {
-            content: Some(content),
             r#type: self.kind.unwrap_or_default().into(),
-            notes: self.notes,
-            tags: self.tags,
+            notes: self.notes.clone(),
+            tags: self.tags.clone(),
             source: Some("cli".into()),
-            source_url: self.source_url,
-            ..Default::default()
+            source_url: self.source_url.clone(),
+            ..card
         };
         let request = pb::CreateCardRequest { card: Some(card), ..Default::default() };
         let saved = client.core.cards().create_card(request).await?.into_inner();

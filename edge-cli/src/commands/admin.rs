@@ -3,7 +3,7 @@
 use anyhow::Result;
 use clap::{Args, Subcommand};
 use serde_json::json;
-use teak_proto::pb::{self, KeyKind, Scope};
+use teak_proto::pb::{self, KeyKind, Plan, Scope};
 
 use super::one_of;
 use crate::{
@@ -13,7 +13,7 @@ use crate::{
 
 #[derive(Subcommand)]
 pub enum Admin {
-    /// List accounts, or make one
+    /// List and make accounts, and set their plans
     Users {
         #[command(subcommand)]
         command: Option<Users>,
@@ -48,6 +48,14 @@ pub enum Users {
         /// Let it run the server
         #[arg(long)]
         admin: bool,
+    },
+    /// Set an account's plan, which matters under TEAK_LIMITS=hosted
+    Plan {
+        /// Its e-mail address
+        email: String,
+        /// The plan
+        #[arg(value_parser = one_of::<Plan>(Plan::WORDS))]
+        plan: Plan,
     },
 }
 
@@ -108,9 +116,19 @@ async fn users(client: &Client, command: Users) -> Result<()> {
             let users = client.core.admin().list_users(pb::ListUsersRequest {}).await?.into_inner();
             let row = |user: &pb::User| {
                 let role = if user.is_admin { "admin" } else { "user" };
-                [user.email.clone(), role.into(), user.card_count.to_string(), output::date(user.created_at)]
+                [
+                    user.email.clone(),
+                    role.into(),
+                    user.plan().to_string(),
+                    user.card_count.to_string(),
+                    output::date(user.created_at),
+                ]
             };
-            client.show(&users, |users| table(["EMAIL", "ROLE", "CARDS", "SINCE"], users.items.iter().map(row)))
+            client.show(&users, |users| table(["EMAIL", "ROLE", "PLAN", "CARDS", "SINCE"], users.items.iter().map(row)))
+        }
+        Users::Plan { email, plan } => {
+            let changed = client.core.admin().set_plan(pb::SetPlanRequest { email, plan: plan.into() }).await?;
+            client.show(changed.get_ref(), |_| format!("The plan is now {plan}."))
         }
         Users::Create { email, name, admin } => {
             let user = client.core.admin().create_user(pb::CreateUserRequest { email, name, is_admin: admin }).await?;

@@ -25,7 +25,12 @@ pub fn title(card: &pb::Card) -> &str {
 
 /// The id first, so that it is easy to copy.
 pub fn facts(card: &pb::Card) -> String {
-    let marks = [(card.is_favorited, "favorite"), (card.is_pinned, "pinned"), (card.is_archived, "archived")];
+    let marks = [
+        (card.is_favorited, "favorite"),
+        (card.is_pinned, "pinned"),
+        (card.is_archived, "archived"),
+        (card.completed_at.is_some(), "done"),
+    ];
     let marks = marks.into_iter().filter(|(is, _)| *is).map(|(_, word)| word.to_owned());
     let tags = card.tags.iter().chain(&card.ai_tags).map(|tag| format!("#{}", output::one_line(tag, 64)));
     let facts = [card.id.clone(), card.r#type().to_string(), output::date(card.saved_at)];
@@ -40,6 +45,7 @@ pub fn whole(card: &pb::Card) -> String {
         card.metadata_title.as_deref().map(|title| bold(harmless(title))),
         Some(harmless(content(card).trim_end())).filter(|content| !content.is_empty()),
         labelled("Link:", card.url.as_deref().filter(|url| *url != content(card)).unwrap_or("")),
+        labelled("File:", card.metadata.as_ref().map_or("", |metadata| metadata.file_url())),
         labelled("From:", card.source_url()),
         labelled("Colours:", &colors.collect::<Vec<_>>().join(" ")),
         labelled("Notes:", notes.unwrap_or("")),
@@ -75,15 +81,32 @@ pub struct Cards {
     ids: Vec<String>,
 }
 
-impl Cards {
-    pub async fn remove(self, client: &Client) -> Result<()> {
-        for card_id in self.ids {
-            client.core.cards().delete_card(pb::DeleteCardRequest { card_id: card_id.clone() }).await?;
-            report(client, "trashed", "Moved to Trash", &card_id)?;
+#[derive(Args)]
+pub struct Remove {
+    #[command(flatten)]
+    cards: Cards,
+    /// Delete cards that are in Trash for good, with their files
+    #[arg(long)]
+    permanent: bool,
+}
+
+impl Remove {
+    pub async fn run(self, client: &Client) -> Result<()> {
+        let (status, sentence) =
+            if self.permanent { ("deleted", "Deleted for good") } else { ("trashed", "Moved to Trash") };
+        for card_id in self.cards.ids {
+            client
+                .core
+                .cards()
+                .delete_card(pb::DeleteCardRequest { card_id: card_id.clone(), permanent: self.permanent })
+                .await?;
+            report(client, status, sentence, &card_id)?;
         }
         Ok(())
     }
+}
 
+impl Cards {
     pub async fn restore(self, client: &Client) -> Result<()> {
         for card_id in self.ids {
             client.core.cards().restore_card(pb::RestoreCardRequest { card_id: card_id.clone() }).await?;

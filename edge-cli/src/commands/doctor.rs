@@ -35,7 +35,7 @@ async fn examine(client: &Client, checks: &mut Vec<Check>) -> Result<()> {
     note("server", true, format!("Teak {} at {}, known as {}", server.version, client.origin, server.public_url));
     accounts.check_ready(pb::CheckReadyRequest {}).await?;
     note("database", true, "answers".into());
-    let scope = accounts.authenticate(pb::AuthenticateRequest {}).await?.into_inner().scope();
+    let scope = accounts.authenticate(pb::AuthenticateRequest::default()).await?.into_inner().scope();
     let me = accounts.get_me(pb::GetMeRequest {}).await?.into_inner().data.unwrap_or_default();
     note("account", true, format!("{}, with the {scope} scope; cards: {}", me.email, me.card_count));
     let status = accounts.get_status(pb::GetStatusRequest {}).await?.into_inner();

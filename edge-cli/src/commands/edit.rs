@@ -6,7 +6,7 @@ use anyhow::{Context, Result, ensure};
 use clap::Args;
 use teak_proto::pb;
 
-use super::{Usage, card, read_pipe};
+use super::{Usage, card, read_pipe, switch};
 use crate::{client::Client, output};
 
 #[derive(Args)]
@@ -46,10 +46,24 @@ pub struct Edit {
     /// Take out of Archive
     #[arg(long)]
     unarchive: bool,
-}
-
-fn switch(on: bool, off: bool) -> Option<bool> {
-    (on || off).then_some(on)
+    /// Pin first at the top
+    #[arg(long, conflicts_with = "unpin")]
+    pin: bool,
+    /// Unpin
+    #[arg(long)]
+    unpin: bool,
+    /// Mark a link as done
+    #[arg(long, conflicts_with = "not_done")]
+    done: bool,
+    /// Mark a link as not done
+    #[arg(long)]
+    not_done: bool,
+    /// Add colours to a palette
+    #[arg(long, value_name = "HEX", value_delimiter = ',')]
+    add_color: Option<Vec<String>>,
+    /// Remove colours from a palette
+    #[arg(long, value_name = "HEX", value_delimiter = ',')]
+    remove_color: Option<Vec<String>>,
 }
 
 impl Edit {
@@ -64,12 +78,20 @@ impl Edit {
             remove_tags: self.remove_tag.map(Into::into),
             is_favorited: switch(self.favorite, self.unfavorite),
             is_archived: switch(self.archive, self.unarchive),
+            is_pinned: switch(self.pin, self.unpin),
+            add_colors: self.add_color.map(Into::into),
+            remove_colors: self.remove_color.map(Into::into),
             ..Default::default()
         };
-        if changes == Default::default() {
-            in_editor(client, self.id).await
-        } else {
-            save(client, self.id, changes).await
+        let mut card = None;
+        if let Some(done) = switch(self.done, self.not_done) {
+            let request = pb::SetCardDoneRequest { card_id: self.id.clone(), done };
+            card = client.core.cards().set_card_done(request).await?.into_inner().card;
+        }
+        match card {
+            _ if changes != Default::default() => save(client, self.id, changes).await,
+            Some(card) => client.show(&card, card::whole),
+            None => in_editor(client, self.id).await,
         }
     }
 }

@@ -7,11 +7,13 @@ use teak_proto::{
     pb::{self, Archived, CardType, FieldGroup, SearchMode, Sort},
 };
 
-use super::{card, one_of};
+use super::{card, folders, one_of};
 use crate::{
     client::Client,
     output::{self, bold, dim},
 };
+
+const GROUPS: [FieldGroup; 2] = [FieldGroup::Content, FieldGroup::Metadata];
 
 #[derive(Args)]
 pub struct Search {
@@ -42,6 +44,12 @@ pub struct Filters {
     /// Only favorites
     #[arg(long)]
     favorites: bool,
+    /// Only pinned cards
+    #[arg(long)]
+    pinned: bool,
+    /// Only the cards of this folder, by name or id
+    #[arg(short, long)]
+    folder: Option<String>,
     /// Only Archive
     #[arg(long)]
     archived: bool,
@@ -67,7 +75,13 @@ pub struct Filters {
 
 impl Filters {
     pub async fn run(self, client: &Client, q: String, mode: SearchMode) -> Result<()> {
+        let folder = match &self.folder {
+            Some(name) => Some(folders::find(client, name).await?.id),
+            None => None,
+        };
         let filters = CardFilters {
+            folder,
+            pinned: Some(self.pinned),
             q: Some(q),
             mode: Some(mode),
             r#type: Some(self.types),
@@ -80,7 +94,7 @@ impl Filters {
             shuffle_seed: self.seed,
             limit: Some(self.limit),
             cursor: self.cursor,
-            include: Some(vec![FieldGroup::Content, FieldGroup::Metadata]),
+            include: Some(GROUPS.into()),
             ..Default::default()
         };
         let request = pb::ListCardsRequest { rank_by_default: true, ..filters.into() };
@@ -91,6 +105,15 @@ impl Filters {
         }
         Ok(())
     }
+}
+
+pub async fn pins(client: &Client, card_ids: Vec<String>) -> Result<()> {
+    if !card_ids.is_empty() {
+        client.core.cards().reorder_pins(pb::ReorderPinsRequest { card_ids, include: Vec::new() }).await?;
+    }
+    let request = pb::ListCardsRequest { pinned: true, include: GROUPS.map(Into::into).into(), ..Default::default() };
+    client
+        .show(client.core.search().list_cards(request).await?.get_ref(), |page| page.items.iter().map(entry).collect())
 }
 
 fn entry(card: &pb::Card) -> String {

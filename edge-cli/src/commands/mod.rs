@@ -5,13 +5,16 @@ mod admin;
 mod card;
 mod doctor;
 mod edit;
+mod folders;
 mod list;
 mod tags;
+mod upload;
 
 use std::{
     fmt,
     io::{self, Read},
     str::FromStr,
+    time::Duration,
 };
 
 use anyhow::{Context, Result};
@@ -22,9 +25,12 @@ use clap::{
 
 use crate::client::Client;
 
+/// How often to ask about background work. Slow enough for the strictest request rate.
+const POLL: Duration = Duration::from_millis(500);
+
 #[derive(Subcommand)]
 pub enum Command {
-    /// Save a note, link, quote or palette, from the arguments or from a pipe
+    /// Save a note, link, quote, palette or file
     Add(add::Add),
     /// Find cards by words and by meaning, best match first
     Search(list::Search),
@@ -35,11 +41,25 @@ pub enum Command {
     /// Change a card. With no options, open its text in $VISUAL or $EDITOR
     Edit(edit::Edit),
     /// Move cards to Trash
-    Rm(card::Cards),
+    Rm(card::Remove),
     /// Bring cards back from Trash
     Restore(card::Cards),
-    /// List the tags in use
-    Tags,
+    /// List the pinned cards, or put them in a new order
+    Pins {
+        /// Each pinned card once, first to last
+        #[arg(value_name = "ID")]
+        ids: Vec<String>,
+    },
+    /// List, rename, merge and delete tags
+    Tags {
+        #[command(subcommand)]
+        command: Option<tags::Tags>,
+    },
+    /// List and change folders and their rules
+    Folders {
+        #[command(subcommand)]
+        command: Option<folders::Folders>,
+    },
     /// Check that Teak can be reached and is well
     Doctor,
     /// Run the server: accounts, keys, jobs and indexes
@@ -55,9 +75,11 @@ impl Command {
             Self::List(filters) => filters.run(client, String::new(), Default::default()).await,
             Self::Get(get) => get.run(client).await,
             Self::Edit(edit) => edit.run(client).await,
-            Self::Rm(cards) => cards.remove(client).await,
+            Self::Rm(remove) => remove.run(client).await,
             Self::Restore(cards) => cards.restore(client).await,
-            Self::Tags => tags::list(client).await,
+            Self::Pins { ids } => list::pins(client, ids).await,
+            Self::Tags { command } => command.unwrap_or(tags::Tags::List).run(client).await,
+            Self::Folders { command } => command.unwrap_or(folders::Folders::List).run(client).await,
             Self::Doctor => doctor::run(client).await,
             Self::Admin(admin) => admin.run(client).await,
         }
@@ -82,6 +104,11 @@ where
     T: FromStr<Err = String> + Clone + Send + Sync + 'static,
 {
     PossibleValuesParser::new(words).try_map(|word| word.parse::<T>())
+}
+
+/// A pair of opposing flags, of which neither need be given.
+fn switch(on: bool, off: bool) -> Option<bool> {
+    (on || off).then_some(on)
 }
 
 fn read_pipe() -> Result<String> {

@@ -2,10 +2,10 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, anyhow};
 use clap::{Args, ValueEnum};
 use etcetera::BaseStrategy;
-use teak_core::{Config, ModelSource};
+use teak_core::{Config, LimitProfile, ModelSource};
 
 use crate::client::origin;
 
@@ -48,6 +48,12 @@ pub struct CoreSettings {
     /// The cosine similarity below which texts count as unrelated. It depends on the model
     #[arg(long, env = "TEAK_SIMILARITY_FLOOR", value_name = "0..1", default_value_t = 0.2, value_parser = fraction)]
     similarity_floor: f32,
+    /// Which rates and plans apply: hosted, self-hosted or off
+    #[arg(long, env = "TEAK_LIMITS", value_name = "PROFILE", default_value = "self-hosted")]
+    limits: LimitProfile,
+    /// The addresses or ranges whose X-Forwarded-For header is believed, with commas between them
+    #[arg(long, env = "TEAK_TRUSTED_PROXIES", value_name = "RANGES", default_value = "127.0.0.0/8,::1")]
+    trusted_proxies: String,
     /// Where models are downloaded from
     #[arg(
         long,
@@ -71,6 +77,9 @@ impl CoreSettings {
             "off" => None,
             name => Some(ModelSource::new(name, &self.model_hub, &cache).context("TEAK_EMBEDDING_MODEL")?),
         };
+        let proxies = self.trusted_proxies.split(',').filter(|proxy| !proxy.trim().is_empty()).map(teak_core::network);
+        let trusted_proxies =
+            proxies.collect::<Result<_, _>>().map_err(|fault| anyhow!("TEAK_TRUSTED_PROXIES: {fault}"))?;
         // An empty variable is how many tools say "not set", and a secret read from a file often ends in a line break.
         let given =
             |value: Option<String>| value.map(|value| value.trim().to_owned()).filter(|value| !value.is_empty());
@@ -81,6 +90,8 @@ impl CoreSettings {
             bootstrap_key: given(self.bootstrap_key),
             embedding_model,
             similarity_floor: self.similarity_floor,
+            limits: self.limits,
+            trusted_proxies,
         })
     }
 }

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use teak_proto::{
     Core, Refusal,
-    json::CardFilters,
+    json::{CardFilters, ChangesQuery},
     pb::{self, FieldGroup},
 };
 
@@ -13,6 +13,7 @@ use super::{Effect::Reads, Outcome, Reply, Tool, inputs::Id, reply::counted, too
 /// A page whose size nobody chose stays small enough for a model to read.
 const DEFAULT_PAGE_BYTES: u32 = 24_000;
 const MAX_LISTED_CHARS: usize = 20_000;
+pub const DEFAULT_GROUPS: [FieldGroup; 2] = [FieldGroup::Content, FieldGroup::Metadata];
 
 pub fn tools() -> Vec<Tool> {
     vec![
@@ -50,12 +51,27 @@ pub fn tools() -> Vec<Tool> {
             favorites,
             "Lists favorite cards only, with the filters of teak_v1_list_cards.",
         ),
+        tool(
+            "teak_v1_list_pinned_cards",
+            "List pins",
+            Reads,
+            pinned,
+            "Lists pinned cards only, first to last, with the filters of teak_v1_list_cards.",
+        ),
+        tool(
+            "teak_v1_get_card_changes",
+            "Follow changes",
+            Reads,
+            changes,
+            "Whole cards changed since a time, oldest change first, and in `deletedIds` those moved to Trash or \
+             deleted. To keep a copy, follow the cursors, and next time send the highest `updatedAt` as `since`.",
+        ),
     ]
 }
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
-struct Listed {
+pub struct Listed {
     #[serde(flatten)]
     card: pb::Card,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
@@ -92,7 +108,7 @@ struct Page {
 
 impl Page {
     async fn of(core: Core, mut filters: CardFilters, rank_by_default: bool) -> Result<Self, Refusal> {
-        filters.include.get_or_insert_with(|| vec![FieldGroup::Content, FieldGroup::Metadata]);
+        filters.include.get_or_insert_with(|| DEFAULT_GROUPS.into());
         let max_page_bytes = if filters.limit.is_none() { DEFAULT_PAGE_BYTES } else { 0 };
         let request = pb::ListCardsRequest { rank_by_default, max_page_bytes, ..filters.into() };
         let page = core.search().list_cards(request).await?.into_inner();
@@ -121,6 +137,16 @@ async fn search(core: Core, filters: CardFilters) -> Outcome {
 
 async fn favorites(core: Core, filters: CardFilters) -> Outcome {
     Page::of(core, CardFilters { favorited: Some(true), ..filters }, false).await?.reply()
+}
+
+async fn pinned(core: Core, filters: CardFilters) -> Outcome {
+    Page::of(core, CardFilters { pinned: Some(true), ..filters }, false).await?.reply()
+}
+
+async fn changes(core: Core, query: ChangesQuery) -> Outcome {
+    let max_page_bytes = if query.limit.is_none() { DEFAULT_PAGE_BYTES } else { 0 };
+    let page = core.cards().list_changes(pb::ListChangesRequest { max_page_bytes, ..query.into() }).await?.into_inner();
+    Reply::saying(format!("Fetched {}", counted(page.items.len() + page.deleted_ids.len(), "change")), &page)
 }
 
 #[derive(Deserialize, JsonSchema)]

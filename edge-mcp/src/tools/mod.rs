@@ -3,10 +3,14 @@
 mod account;
 mod cards;
 mod chatgpt;
+mod folders;
 mod inputs;
 mod lists;
+mod marks;
 mod reply;
 mod tags;
+mod toolsets;
+mod uploads;
 
 use std::sync::LazyLock;
 
@@ -17,18 +21,26 @@ use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use teak_proto::{Core, json::decode};
+pub use toolsets::Toolset;
 
 use crate::{arguments, schema};
 
 /// The most useful come first, since some clients keep only the start of the list.
-pub fn all() -> &'static [Tool] {
-    static ALL: LazyLock<Vec<Tool>> = LazyLock::new(|| {
-        [lists::tools(), cards::tools(), chatgpt::tools(), tags::tools(), account::tools()]
-            .into_iter()
-            .flatten()
-            .collect()
+pub fn of(toolsets: &[Toolset]) -> impl Iterator<Item = &'static Tool> {
+    static CARDS: LazyLock<Vec<Tool>> = LazyLock::new(|| {
+        let nouns = [
+            lists::tools,
+            cards::tools,
+            chatgpt::tools,
+            marks::tools,
+            tags::tools,
+            folders::tools,
+            uploads::tools,
+            account::tools,
+        ];
+        nouns.into_iter().flat_map(|tools| tools()).collect()
     });
-    &ALL
+    toolsets.contains(&Toolset::Cards).then(|| CARDS.iter()).into_iter().flatten()
 }
 
 /// What a call does to the library, from which its annotations follow.

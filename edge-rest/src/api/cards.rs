@@ -1,6 +1,6 @@
 //! Saving, reading and changing cards.
 
-use aide::axum::routing::{get_with, patch_with, post_with};
+use aide::axum::routing::{get_with, post_with};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::Value;
@@ -31,13 +31,9 @@ pub fn routes() -> Routes {
             "/v1/cards/{cardId}",
             get_with(get, about("getCard", "Get a card"))
                 .patch_with(update, about("updateCard", "Change a card, all or nothing"))
-                .delete_with(delete, about("deleteCard", "Move a card to Trash")),
+                .delete_with(delete, about("deleteCard", "Move a card to Trash, or delete one in Trash for good")),
         )
         .api_route("/v1/cards/{cardId}/content", get_with(content, about("getCardContent", "Get a card's whole text")))
-        .api_route(
-            "/v1/cards/{cardId}/favorite",
-            patch_with(favorite, about("setCardFavorite", "Mark or unmark a favorite")),
-        )
         .api_route(
             "/v1/cards/{cardId}/restore",
             post_with(restore, about("restoreCard", "Bring a card back from Trash")),
@@ -95,23 +91,23 @@ async fn update(Caller(core): Caller, Ids([card_id]): Ids<1>, Body(edits): Body<
     change(core, card_id, edits.into()).await
 }
 
-#[derive(Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase", deny_unknown_fields)]
-struct Favorite {
-    is_favorited: bool,
-}
-
-async fn favorite(Caller(core): Caller, Ids([card_id]): Ids<1>, Body(mark): Body<Favorite>) -> Answer<pb::Card> {
-    change(core, card_id, pb::CardChanges { is_favorited: Some(mark.is_favorited), ..Default::default() }).await
-}
-
-async fn change(core: Core, card_id: String, changes: pb::CardChanges) -> Answer<pb::Card> {
+pub async fn change(core: Core, card_id: String, changes: pb::CardChanges) -> Answer<pb::Card> {
     let changed = core.cards().update_card(pb::UpdateCardRequest { card_id, changes: Some(changes) }).await?;
     Ok(Json(changed.into_inner().card.unwrap_or_default()))
 }
 
-async fn delete(Caller(core): Caller, Ids([card_id]): Ids<1>) -> Result<NoContent, Refused> {
-    core.cards().delete_card(pb::DeleteCardRequest { card_id }).await?;
+#[derive(Deserialize, JsonSchema)]
+struct Deletion {
+    /// True deletes a card in Trash for good, with its file.
+    permanent: Option<bool>,
+}
+
+async fn delete(
+    Caller(core): Caller,
+    Ids([card_id]): Ids<1>,
+    Query(how): Query<Deletion>,
+) -> Result<NoContent, Refused> {
+    core.cards().delete_card(pb::DeleteCardRequest { card_id, permanent: how.permanent == Some(true) }).await?;
     Ok(NoContent)
 }
 

@@ -33,9 +33,9 @@ impl OperationInput for Caller {
     }
 }
 
-/// A bad credential is reported before a bad request, so core is asked about it first.
+/// A bad credential or a spent rate is reported before a bad request, so core is asked about it first.
 async fn unless_unauthorized(caller: Core, fault: Refusal) -> Refused {
-    match caller.accounts().authenticate(pb::AuthenticateRequest {}).await {
+    match caller.accounts().authenticate(pb::AuthenticateRequest { counts_as_request: true }).await {
         Ok(_) => fault.into(),
         Err(status) => status.into(),
     }

@@ -1,6 +1,7 @@
 //! API keys at `/v1/keys`, and connect keys at `/me/mcp/keys`.
 
 use aide::axum::routing::{delete_with, get_with};
+use axum::routing::{delete, get};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use teak_proto::{
@@ -23,15 +24,8 @@ pub fn routes() -> Routes {
                 .post_with(create_api_key, about("createKey", "Make an API key, whose secret is shown this once")),
         )
         .api_route("/v1/keys/{keyId}", delete_with(revoke_api_key, about("revokeKey", "Revoke an API key")))
-        .api_route(
-            "/me/mcp/keys",
-            get_with(list_connect_keys, about("listConnectKeys", "List connect keys, revoked ones included"))
-                .post_with(create_connect_key, about("createConnectKey", "Make a key that also works in an MCP URL")),
-        )
-        .api_route(
-            "/me/mcp/keys/{keyId}",
-            delete_with(revoke_connect_key, about("revokeConnectKey", "Revoke a connect key")),
-        )
+        .route("/me/mcp/keys", get(list_connect_keys).post(create_connect_key))
+        .route("/me/mcp/keys/{keyId}", delete(revoke_connect_key))
 }
 
 async fn list(core: Core, kind: KeyKind) -> Result<pb::ListKeysResponse, Status> {
@@ -73,7 +67,7 @@ fn outside_v1(status: Status) -> Refusal {
     }
 }
 
-#[derive(Serialize, JsonSchema)]
+#[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 struct ConnectKey {
     id: String,
@@ -95,7 +89,7 @@ impl From<pb::Key> for ConnectKey {
     }
 }
 
-#[derive(Serialize, JsonSchema)]
+#[derive(Serialize)]
 struct ConnectKeys {
     items: Vec<ConnectKey>,
 }
@@ -105,9 +99,8 @@ async fn list_connect_keys(Caller(core): Caller) -> Answer<ConnectKeys> {
     Ok(Json(ConnectKeys { items: keys.items.into_iter().map(Into::into).collect() }))
 }
 
-#[derive(Deserialize, JsonSchema)]
+#[derive(Deserialize)]
 struct NewConnectKey {
-    /// To recognise the key by.
     name: Option<String>,
 }
 

@@ -3,7 +3,10 @@
 use aide::axum::routing::get_with;
 use schemars::JsonSchema;
 use serde::Serialize;
-use teak_proto::{json::CardFilters, pb};
+use teak_proto::{
+    json::{CardFilters, ChangesQuery},
+    pb,
+};
 
 use super::{
     Routes, about,
@@ -13,6 +16,7 @@ use super::{
 
 pub fn routes() -> Routes {
     Routes::new()
+        .api_route("/v1/cards/changes", get_with(changes, about("listCardChanges", "Follow every change and deletion")))
         .api_route("/v1/cards", get_with(list, about("listCards", "List or search cards")))
         .api_route(
             "/v1/cards/search",
@@ -43,4 +47,8 @@ async fn search(Caller(core): Caller, Query(filters): Query<CardFilters>) -> Ans
 
 async fn favorites(caller: Caller, Query(filters): Query<CardFilters>) -> Answer<FullCards> {
     search(caller, Query(CardFilters { favorited: Some(true), ..filters })).await
+}
+
+async fn changes(Caller(core): Caller, Query(query): Query<ChangesQuery>) -> Answer<pb::ListChangesResponse> {
+    Ok(Json(core.cards().list_changes(pb::ListChangesRequest::from(query)).await?.into_inner()))
 }

@@ -1,27 +1,72 @@
-//! The routes under `/v1` and `/me`.
+//! The JSON routes. Their types describe them, so the OpenAPI document cannot drift from the code.
 
 mod account;
 mod answers;
 mod cards;
+mod discovery;
+mod folders;
 mod inputs;
 mod keys;
 mod lists;
+mod marks;
 mod query_string;
 mod tags;
+mod uploads;
 
-use aide::{axum::ApiRouter, openapi::OpenApi, transform::TransformOperation};
+use aide::{
+    axum::ApiRouter,
+    generate,
+    openapi::{OpenApi, ReferenceOr, SecurityScheme},
+    operation::{ParamLocation, parameters_from_schema},
+    transform::{TransformOpenApi, TransformOperation},
+};
 use axum::Router;
-use teak_proto::Core;
+use discovery::Discovery;
+use schemars::json_schema;
+use teak_proto::{Core, edge};
 
 type Routes = ApiRouter<Core>;
 
 pub fn router(core: Core) -> Router {
-    let routes = [lists::routes(), cards::routes(), tags::routes(), account::routes(), keys::routes()];
-    let routes = routes.into_iter().fold(Routes::new(), Routes::merge);
-    routes.finish_api(&mut OpenApi::default()).with_state(core)
+    let routes = [
+        lists::routes,
+        cards::routes,
+        marks::routes,
+        uploads::routes,
+        tags::routes,
+        folders::routes,
+        account::routes,
+        keys::routes,
+    ];
+    let routes = routes.into_iter().fold(Routes::new(), |all, routes| all.merge(routes()));
+    let mut document = OpenApi::default();
+    let routes = routes.finish_api_with(&mut document, describe).with_state(core.clone());
+    declare_path_ids(&mut document);
+    let discovery = Discovery { core: core.clone(), document: document.into() };
+    let api = routes.merge(edge::probes(core)).merge(discovery.clone().with_api());
+    Router::new().nest("/api", api.clone()).merge(api).merge(discovery.at_root())
 }
 
 /// Names a route for generated clients, and says in a line what it does.
 fn about(id: &'static str, summary: &'static str) -> impl FnOnce(TransformOperation) -> TransformOperation {
     move |operation| operation.id(id).summary(summary)
+}
+
+fn describe(document: TransformOpenApi) -> TransformOpenApi {
+    let bearer =
+        SecurityScheme::Http { scheme: "bearer".into(), bearer_format: None, description: None, extensions: [].into() };
+    document.title("Teak").version(teak_proto::VERSION).security_scheme("bearerAuth", bearer)
+}
+
+/// Every parameter in a path is an id.
+fn declare_path_ids(document: &mut OpenApi) {
+    for (path, item) in document.paths.iter_mut().flat_map(|paths| &mut paths.paths) {
+        for name in path.split('/').filter_map(|segment| segment.strip_prefix('{')?.strip_suffix('}')) {
+            let schema = json_schema!({ "properties": { name: { "type": "string" } }, "required": [name] });
+            let id = generate::in_context(|context| parameters_from_schema(context, schema, ParamLocation::Path));
+            if let ReferenceOr::Item(item) = item {
+                item.parameters.extend(id.into_iter().map(ReferenceOr::Item));
+            }
+        }
+    }
 }

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::clearable;
 use crate::pb;
 
-/// A card to save. It needs `content` or `url`.
+/// A card to save. It needs `content`, `url` or `fileKey`.
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct NewCard {
@@ -26,6 +26,16 @@ pub struct NewCard {
     source_url: Option<String>,
     /// That page's title. Needs `sourceUrl`.
     source_title: Option<String>,
+    /// The key of an upload whose bytes have been sent. Needs `fileName` and `mimeType`.
+    file_key: Option<String>,
+    /// The `ETag` header that the upload answered with.
+    file_etag: Option<String>,
+    /// The uploaded file's name.
+    file_name: Option<String>,
+    /// The uploaded file's type.
+    mime_type: Option<String>,
+    /// The uploaded file's size in bytes.
+    file_size: Option<u64>,
 }
 
 impl From<NewCard> for pb::NewCard {
@@ -39,6 +49,11 @@ impl From<NewCard> for pb::NewCard {
             source: card.source,
             source_url: card.source_url,
             source_title: card.source_title,
+            file_key: card.file_key,
+            file_etag: card.file_etag,
+            file_name: card.file_name,
+            mime_type: card.mime_type,
+            file_size: card.file_size,
         }
     }
 }
@@ -73,6 +88,9 @@ pub struct CardEdits {
     /// Puts the card in Archive, or takes it out.
     #[schemars(extend("x-rest-only" = true))]
     is_archived: Option<bool>,
+    /// Replaces the manual folders that the card is in. Up to 50.
+    #[schemars(extend("x-rest-only" = true))]
+    folder_ids: Option<Vec<String>>,
 }
 
 impl From<CardEdits> for pb::CardChanges {
@@ -87,6 +105,7 @@ impl From<CardEdits> for pb::CardChanges {
             add_colors: edits.add_colors.map(Into::into),
             remove_colors: edits.remove_colors.map(Into::into),
             is_archived: edits.is_archived,
+            folder_ids: edits.folder_ids.map(Into::into),
             ..Self::default()
         }
     }

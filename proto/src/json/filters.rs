@@ -86,3 +86,21 @@ impl From<CardFilters> for pb::ListCardsRequest {
         }
     }
 }
+
+/// Which part of the change feed to read.
+#[derive(Deserialize, JsonSchema)]
+pub struct ChangesQuery {
+    /// Changes at or after this time, in Unix milliseconds. 0 gives everything.
+    since: i64,
+    /// `pageInfo.nextCursor` of the page before.
+    cursor: Option<String>,
+    /// The most cards and deleted ids on a page. 50 by default.
+    #[schemars(range(min = 1, max = 100))]
+    pub limit: Option<u32>,
+}
+
+impl From<ChangesQuery> for pb::ListChangesRequest {
+    fn from(ChangesQuery { since, cursor, limit }: ChangesQuery) -> Self {
+        Self { since: Some(since), cursor: cursor.unwrap_or_default(), limit: limit.unwrap_or(0), max_page_bytes: 0 }
+    }
+}

@@ -5,13 +5,19 @@
 
 mod bulk;
 mod cards;
+mod files;
 mod filters;
+mod folders;
+mod tags;
 
 pub use bulk::{BulkOperation, BulkReport, bulk_request};
 pub use cards::{CardEdits, Created, NewCard};
-pub use filters::CardFilters;
+pub use files::NewUpload;
+pub use filters::{CardFilters, ChangesQuery};
+pub use folders::{FolderEdits, NewFolder};
 use serde::{Deserialize, Deserializer, de::DeserializeOwned};
 use serde_json::Value;
+pub use tags::{TagDeletion, TagMerge, TagRename};
 
 use crate::{Refusal, pb};
 

@@ -24,6 +24,7 @@ use crate::{
     Library,
     cards::storage,
     error::{Error, Result},
+    jobs::Kind,
     store::{Db, sql},
 };
 
@@ -63,6 +64,13 @@ impl Meaning {
     /// Has the next search read the account's vectors afresh.
     pub fn forget(&self, owner: i64) {
         self.indexes.lock().unwrap_or_else(PoisonError::into_inner).remove(&owner);
+    }
+
+    pub fn forget_card(&self, owner: i64, card: i64) {
+        let index = self.indexes.lock().unwrap_or_else(PoisonError::into_inner).get(&owner).cloned();
+        if let Some(index) = index {
+            index.write().unwrap_or_else(PoisonError::into_inner).remove(card);
+        }
     }
 
     /// The account's index, with every vector that any core has written so far.
@@ -105,7 +113,7 @@ pub async fn load_model(library: &Library) {
         wait = LONGEST_RETRY.min(wait * 2);
     }
     tracing::info!(model = source.name(), "search by meaning is ready");
-    library.job_queued.send_replace(());
+    library.wake(Kind::Embed);
 }
 
 async fn try_to_load(library: &Library, source: &Source) -> Result<()> {

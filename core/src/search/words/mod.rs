@@ -12,7 +12,7 @@ use crate::{
     cards::Card,
     error::Result,
     store::{Db, Sql, sql},
-    write::{Tally, Tx},
+    write::{Tally, Tx, key_range},
 };
 
 pub async fn update(tx: &mut Tx<'_>, before: Option<&Card>, card: &Card) -> Result<()> {
@@ -23,7 +23,7 @@ pub async fn update(tx: &mut Tx<'_>, before: Option<&Card>, card: &Card) -> Resu
         None => {}
     }
     let (tokens, language) = texts.tokens();
-    tx.tally.languages |= language.map_or(0, |language| language.bit());
+    tx.tally.languages |= language;
     if tx.db.is_postgres() {
         for insert in postgres::inserts(tx.owner(), card.key, &tokens) {
             insert.execute(tx.db).await?;
@@ -51,6 +51,8 @@ pub enum Need {
 pub struct Words {
     pub owner: i64,
     pub tally: Tally,
+    /// The first and last key looked at.
+    keys: (i64, i64),
     is_postgres: bool,
 }
 
@@ -61,12 +63,20 @@ impl Words {
     }
 
     pub fn new(db: &Db, owner: i64, tally: Tally) -> Self {
-        Self { owner, tally, is_postgres: db.is_postgres() }
+        Self { owner, tally, keys: key_range(owner), is_postgres: db.is_postgres() }
+    }
+
+    pub fn between(self, first: i64, last: i64) -> Self {
+        Self { keys: (first, last), ..self }
+    }
+
+    pub fn within(&self, column: Sql) -> Sql {
+        sql!("? BETWEEN ? AND ?", column, self.keys.0, self.keys.1)
     }
 
     /// Selects the keys of the cards that hold every pattern.
     pub fn holders(&self, patterns: &[Pattern]) -> Sql {
-        if self.is_postgres { postgres::holders(self.owner, patterns) } else { sqlite::holders(self.owner, patterns) }
+        if self.is_postgres { postgres::holders(self.owner, patterns) } else { sqlite::holders(self, patterns) }
     }
 
     /// The best cards that pass `condition` on `cards c`, with their scores.
@@ -83,7 +93,7 @@ impl Words {
         }
         let scored = match self.is_postgres {
             true => postgres::scored(self.owner, self.tally.keys_used, patterns, need),
-            false => sqlite::scored(self.owner, patterns, need),
+            false => sqlite::scored(self, patterns, need),
         };
         let best = sql!("? AND ? ORDER BY 2 DESC, 1 DESC LIMIT ?", scored, condition, limit as i64);
         best.planned_each_time().rows::<(BigInt, Double), _>(db).await

@@ -23,6 +23,15 @@ pub enum Pattern {
     InOrder(Vec<String>),
 }
 
+impl Pattern {
+    pub fn is_in(&self, tokens: &[String]) -> bool {
+        match self {
+            Self::OneOf(forms) => tokens.iter().any(|token| forms.contains(token)),
+            Self::InOrder(phrase) => tokens.windows(phrase.len()).any(|run| run == phrase),
+        }
+    }
+}
+
 /// The texts of a card that are indexed.
 #[derive(PartialEq)]
 pub struct Texts<'a> {
@@ -40,7 +49,8 @@ impl<'a> Texts<'a> {
         Self { heading: card.heading(), content: &card.content, others }
     }
 
-    pub fn tokens(&self) -> (Vec<String>, Option<Language>) {
+    /// The tokens, and the bit of the card's language if it has one.
+    pub fn tokens(&self) -> (Vec<String>, i64) {
         let fields = || self.others.iter().copied().chain([self.content]);
         let language = fields().max_by_key(|field| field.len()).and_then(Language::of);
         let mut tokens = Vec::new();
@@ -58,7 +68,7 @@ impl<'a> Texts<'a> {
         if let Some(heading) = self.heading {
             add(&mut analysis::words(heading).iter().map(|word| stem(word)));
         }
-        (tokens, language)
+        (tokens, language.map_or(0, Language::bit))
     }
 }
 

@@ -1,136 +1,24 @@
-//! The search language: `q` in, a tree out. Nothing but its size can make a query an error.
+//! The grammar, and what each qualifier means.
 
 use std::{mem, vec};
 
-use teak_proto::pb::CardType;
-
-use super::words::analysis;
+use super::{
+    Anchor, Comparison, Flag, Node, Query, Term,
+    tokens::{Token, key_and_value, tokens},
+};
 use crate::{
     cards::{Facet, colors::Color, web_url},
     error::{Result, invalid},
+    search::words::analysis,
     tags,
 };
 
 const MAX_CHARS: usize = 4096;
 const MAX_TERMS: usize = 128;
 const MAX_DEPTH: usize = 32;
-const QUOTES: [char; 4] = ['"', '“', '”', '„'];
 
-#[derive(Clone, Debug, PartialEq)]
-pub enum Node {
-    All(Vec<Node>),
-    Any(Vec<Node>),
-    Not(Box<Node>),
-    /// Its words are looked up in every mode, and never matched by meaning.
-    Literal(Box<Node>),
-    Term(Term),
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum Term {
-    /// Bare text. Only this may also be matched by its meaning.
-    Word(String),
-    Phrase(String),
-    /// Words read in a picture.
-    TextInImage(String),
-    Has(Facet, String),
-    Type(CardType),
-    Is(Flag),
-    /// By name.
-    Folder(String),
-    Price(Comparison, f64),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Flag {
-    Favorite,
-    Archived,
-    Pinned,
-    Done,
-    Todo,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Comparison {
-    Below,
-    AtMost,
-    Exactly,
-    AtLeast,
-    Above,
-}
-
-/// What every result must be close to in meaning.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Anchor {
-    Card(String),
-    Mood(String),
-}
-
-#[derive(Debug, Default, PartialEq)]
-pub struct Query {
-    /// `None` when nothing in `q` can be matched.
-    pub root: Option<Node>,
-    pub anchor: Option<Anchor>,
-}
-
-impl From<Term> for Node {
-    fn from(term: Term) -> Self {
-        Self::Term(term)
-    }
-}
-
-impl Term {
-    pub fn text(&self) -> Option<&str> {
-        match self {
-            Self::Word(text) | Self::Phrase(text) | Self::TextInImage(text) => Some(text),
-            _ => None,
-        }
-    }
-}
-
-impl Node {
-    /// The terms that are not negated, in order.
-    pub fn wanted(&self) -> Vec<&Term> {
-        match self {
-            Self::All(nodes) | Self::Any(nodes) => nodes.iter().flat_map(Self::wanted).collect(),
-            Self::Not(_) => Vec::new(),
-            Self::Literal(node) => node.wanted(),
-            Self::Term(term) => vec![term],
-        }
-    }
-
-    /// The text that stands for what the query is about.
-    pub fn gist(&self) -> Vec<&Term> {
-        match self {
-            Self::All(nodes) | Self::Any(nodes) => nodes.iter().flat_map(Self::gist).collect(),
-            Self::Term(term) if term.text().is_some() => vec![term],
-            _ => Vec::new(),
-        }
-    }
-
-    /// A query has one meaning, not one for each side of an OR. So a side that holds more than words is made literal,
-    /// or the meaning of another side would pass for its own.
-    pub fn with_literal_sides(self) -> Self {
-        match self {
-            Self::All(nodes) => Self::All(nodes.into_iter().map(Self::with_literal_sides).collect()),
-            Self::Any(sides) => {
-                let fixed = |side: Self| if side.is_only_words() { side } else { Self::Literal(side.into()) };
-                Self::Any(sides.into_iter().map(fixed).collect())
-            }
-            other => other,
-        }
-    }
-
-    fn is_only_words(&self) -> bool {
-        match self {
-            Self::All(nodes) | Self::Any(nodes) => nodes.iter().all(Self::is_only_words),
-            other => matches!(other, Self::Term(Term::Word(_))),
-        }
-    }
-}
-
-/// A query has one anchor at most. If the caller gives one, `like:` and `mood:` are plain text.
-pub fn parse(q: &str, anchor: Option<Anchor>) -> Result<Query> {
+/// A search has one anchor at most. Unless it `may_anchor`, `like:` and `mood:` are plain text.
+pub fn parse(q: &str, may_anchor: bool) -> Result<Query> {
     if q.chars().nth(MAX_CHARS).is_some() {
         return Err(invalid(format!("q: a query may have at most {MAX_CHARS} characters")));
     }
@@ -138,79 +26,21 @@ pub fn parse(q: &str, anchor: Option<Anchor>) -> Result<Query> {
     if tokens.iter().filter(|token| matches!(token, Token::Bare(_) | Token::Quoted { .. })).count() > MAX_TERMS {
         return Err(invalid(format!("q: a query may have at most {MAX_TERMS} terms")));
     }
-    let mut parser = Parser { tokens: tokens.into_iter(), anchor };
-    let root = parser.any(0, false)?;
-    Ok(Query { root, anchor: parser.anchor })
-}
-
-#[derive(Debug, PartialEq)]
-enum Token<'a> {
-    Open,
-    Close,
-    Minus,
-    Or,
-    Bare(&'a str),
-    /// `prefix` is what stands right before the quote, such as `tag:`.
-    Quoted {
-        prefix: &'a str,
-        text: String,
-    },
-}
-
-fn tokens(q: &str) -> Vec<Token<'_>> {
-    let mut tokens = Vec::new();
-    let mut rest = q.trim_start();
-    while let Some(first) = rest.chars().next() {
-        let negates = |after: &str| after.starts_with(|next: char| next != '-' && !next.is_whitespace());
-        let (token, after) = match first {
-            '(' => (Token::Open, &rest[1..]),
-            ')' => (Token::Close, &rest[1..]),
-            '-' if negates(&rest[1..]) => (Token::Minus, &rest[1..]),
-            _ => match rest.split_at(bare_length(rest)) {
-                (prefix, after) if after.starts_with(QUOTES) => {
-                    let (text, after) = quoted(after);
-                    (Token::Quoted { prefix, text }, after)
-                }
-                ("OR", after) => (Token::Or, after),
-                (bare, after) => (Token::Bare(bare), after),
-            },
-        };
-        tokens.push(token);
-        rest = after.trim_start();
-    }
-    tokens
-}
-
-/// Brackets that a word opens are part of it, as in a URL. So is a quote, unless a qualifier's value can start there.
-fn bare_length(text: &str) -> usize {
-    let mut open = 0;
-    for (at, c) in text.char_indices() {
-        match c {
-            '(' => open += 1,
-            ')' if open == 0 => return at,
-            ')' => open -= 1,
-            _ if c.is_whitespace() => return at,
-            _ if QUOTES.contains(&c) && (matches!(&text[..at], "" | "#") || text[..at].ends_with(':')) => return at,
-            _ => {}
-        }
-    }
-    text.len()
-}
-
-/// The text inside the quotes, and what follows them.
-fn quoted(from_quote: &str) -> (String, &str) {
-    let mut chars = from_quote.chars();
-    chars.next();
-    let mut text = String::new();
-    while let Some(c) = chars.next().filter(|c| !QUOTES.contains(c)) {
-        text.extend(if c == '\\' { chars.next() } else { Some(c) });
-    }
-    (text, chars.as_str())
+    let mut parser = Parser { tokens: tokens.into_iter(), may_anchor, query: Query::default() };
+    let nodes = match parser.any(0, false)? {
+        Some(Node::All(nodes)) => nodes,
+        Some(node) => vec![node],
+        // Only marks, which no card can hold.
+        None if parser.query.anchor.is_none() && !q.trim().is_empty() => vec![Node::NOTHING],
+        None => Vec::new(),
+    };
+    Ok(Query { nodes, ..parser.query })
 }
 
 struct Parser<'a> {
     tokens: vec::IntoIter<Token<'a>>,
-    anchor: Option<Anchor>,
+    may_anchor: bool,
+    query: Query,
 }
 
 impl Parser<'_> {
@@ -237,7 +67,7 @@ impl Parser<'_> {
                 Token::Or => text(Term::Word, "OR"),
                 Token::Open => self.any(depth + 1, negated || negate)?,
                 Token::Bare(bare) => {
-                    let (key, value) = bare.split_at(if bare.starts_with('#') { 1 } else { key_length(bare) });
+                    let (key, value) = key_and_value(bare);
                     self.term(key, value, negated || negate).unwrap_or_else(|| text(Term::Word, bare))
                 }
                 Token::Quoted { prefix, text: value } => self
@@ -259,17 +89,16 @@ impl Parser<'_> {
             _ if value.is_empty() => return None,
             "like:" if is_card_id => Anchor::Card(value.into()),
             "mood:" => Anchor::Mood(value.into()),
-            _ => return qualifier(&key, value).map(Some),
+            _ => {
+                self.query.folders.extend((key == "folder:").then(|| value.into()));
+                return qualifier(&key, value).map(Some);
+            }
         };
-        (self.anchor.is_none() && !negated).then(|| {
-            self.anchor = Some(anchor);
+        (self.may_anchor && self.query.anchor.is_none() && !negated).then(|| {
+            self.query.anchor = Some(anchor);
             None
         })
     }
-}
-
-fn key_length(bare: &str) -> usize {
-    bare.find(':').map_or(0, |colon| colon + 1)
 }
 
 /// Text with nothing to index, such as a lone dash, is dropped.
@@ -277,7 +106,7 @@ fn text(term: fn(String) -> Term, text: &str) -> Option<Node> {
     (!analysis::words(text).is_empty()).then(|| term(text.into()).into())
 }
 
-fn qualifier(key: &str, value: &str) -> Option<Node> {
+pub fn qualifier(key: &str, value: &str) -> Option<Node> {
     let word = value.to_lowercase();
     let term = match key {
         "#" if let Some(color) = Color::from_hex(value) => {
@@ -370,7 +199,7 @@ mod tests {
         let mut random = fastrand::Rng::with_seed(4);
         for _ in 0..2000 {
             let (tree, written) = random_tree(&mut random, 4, 0);
-            assert_eq!(parse(&written, None).unwrap().root, Some(tree), "{written}");
+            assert_eq!(group(Node::All, parse(&written, true).unwrap().nodes), Some(tree), "{written}");
         }
     }
 
@@ -381,16 +210,16 @@ mod tests {
         let mut random = fastrand::Rng::with_seed(5);
         for _ in 0..10_000 {
             let q: String = (0..random.usize(..16)).map(|_| random.choice(pieces).unwrap()).collect();
-            assert!(parse(&q, None).is_ok(), "{q}");
+            assert!(parse(&q, true).is_ok(), "{q}");
         }
     }
 
     #[test]
     fn only_the_first_anchor_that_is_not_negated_counts() {
         let id = "a".repeat(32);
-        let query = parse(&format!("-mood:calm like:{id} mood:wild"), None).unwrap();
+        let query = parse(&format!("-mood:calm like:{id} mood:wild"), true).unwrap();
         let word = |text: &str| Node::from(Term::Word(text.into()));
         assert_eq!(query.anchor, Some(Anchor::Card(id)));
-        assert_eq!(query.root, Some(Node::All(vec![Node::Not(word("mood:calm").into()), word("mood:wild")])));
+        assert_eq!(query.nodes, [Node::Not(word("mood:calm").into()), word("mood:wild")]);
     }
 }

@@ -1,0 +1,53 @@
+//! Removing files. A row is marked first and deleted last, so a crash in between leaves nothing behind for good.
+
+use diesel::sql_types::Text;
+use object_store::ObjectStoreExt;
+
+use super::{DISCARDED, location};
+use crate::{
+    Library,
+    error::Result,
+    ids::DAY,
+    store::{Db, Sql, sql},
+};
+
+const UNCLAIMED_KEPT_FOR: i64 = DAY;
+
+pub async fn discard(db: &mut Db, which: Sql) -> Result<()> {
+    sql!("UPDATE files SET state = ?, card = NULL WHERE ?", DISCARDED, which).execute(db).await.map(drop)
+}
+
+pub async fn discard_unclaimed(db: &mut Db, now: i64) -> Result<()> {
+    discard(db, sql!("card IS NULL AND created_at < ?", now - UNCLAIMED_KEPT_FOR)).await
+}
+
+/// Removes an upload that no card can be made from.
+pub async fn abandon(library: &Library, key: &str) -> Result<()> {
+    library.store.transact(async |db| discard(db, sql!("key = ? AND card IS NULL", key)).await).await?;
+    try_to_remove_discarded(library).await;
+    Ok(())
+}
+
+/// For a call whose own work is done. Housekeeping tries again.
+pub async fn try_to_remove_discarded(library: &Library) {
+    if let Err(error) = remove_discarded(library).await {
+        tracing::warn!(%error, "could not remove a file yet");
+    }
+}
+
+pub async fn remove_discarded(library: &Library) -> Result<()> {
+    let keys = sql!("SELECT key FROM files WHERE card IS NULL AND state = ?", DISCARDED);
+    for key in library.store.read(async |db| keys.rows::<Text, String>(db).await).await? {
+        let objects = &library.files.objects;
+        match objects.delete(&location(&key)).await {
+            Ok(()) | Err(object_store::Error::NotFound { .. }) => {}
+            Err(fault) => return Err(fault.into()),
+        }
+        // Where a write that a crash cut off was staged. The store neither lists nor removes it.
+        let mut staged = objects.path_to_filesystem(&location(&key))?.into_os_string();
+        staged.push("#1");
+        let _ = tokio::fs::remove_file(staged).await;
+        library.store.transact(async |db| sql!("DELETE FROM files WHERE key = ?", &key).execute(db).await).await?;
+    }
+    Ok(())
+}

@@ -1,0 +1,125 @@
+//! The bytes of cards, and the signed URLs that move them.
+
+pub mod cleanup;
+pub mod download;
+pub mod formats;
+pub mod upload;
+
+use std::path::Path;
+
+use anyhow::Context;
+use base64::{Engine, prelude::BASE64_URL_SAFE_NO_PAD};
+use bytes::Bytes;
+use diesel::prelude::*;
+use diesel_async::RunQueryDsl;
+use hmac::Mac;
+use object_store::{ObjectStoreExt, local::LocalFileSystem};
+use teak_proto::{Reason, pb};
+
+use crate::{
+    Library,
+    error::{Result, refuse},
+    ids,
+    store::{self, schema::files},
+};
+
+const RESERVED: &str = "reserved";
+const WRITING: &str = "writing";
+const STORED: &str = "stored";
+const DISCARDED: &str = "discarded";
+
+pub struct Files {
+    objects: LocalFileSystem,
+}
+
+impl Files {
+    pub fn open(data_dir: &Path) -> anyhow::Result<Self> {
+        let folder = data_dir.join("files");
+        store::private_folder(&folder)
+            .with_context(|| format!("cannot write to the data folder {}", data_dir.display()))?;
+        Ok(Self { objects: LocalFileSystem::new_with_prefix(folder)?.with_fsync(true) })
+    }
+
+    /// Only for a file that is known to be small.
+    pub async fn bytes(&self, key: &str) -> Result<Bytes> {
+        Ok(self.objects.get(&location(key)).await?.bytes().await?)
+    }
+}
+
+/// A key is `<owner>-<id>`. The id's last characters are random, and spread the files over folders.
+fn location(key: &str) -> object_store::path::Path {
+    let (owner, id) = key.split_once('-').unwrap_or_default();
+    object_store::path::Path::from_iter([owner, &id[id.len().saturating_sub(2)..], id])
+}
+
+#[derive(Queryable, Insertable)]
+#[diesel(table_name = files)]
+pub struct Stored {
+    pub key: String,
+    owner: i64,
+    state: String,
+    name: String,
+    pub mime_type: String,
+    size: i64,
+    pub etag: Option<String>,
+    card: Option<i64>,
+    created_at: i64,
+}
+
+impl Stored {
+    async fn find(library: &Library, key: &str) -> Result<Option<Self>> {
+        library.store.read(async |db| Ok(files::table.find(key).get_result(db).await.optional()?)).await
+    }
+
+    pub fn size(&self) -> u64 {
+        self.size as u64
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Access {
+    Write,
+    Read,
+}
+
+impl Access {
+    fn signer(self, library: &Library, key: &str, expires_at: i64) -> impl Mac {
+        library.signer(&format!("file:{self:?}:{expires_at}:{key}"))
+    }
+
+    fn token(self, library: &Library, key: &str, expires_at: i64) -> String {
+        let signature = self.signer(library, key, expires_at).finalize().into_bytes();
+        format!("{expires_at}.{}", BASE64_URL_SAFE_NO_PAD.encode(signature))
+    }
+
+    /// The key of the file that the token opens.
+    fn check(self, library: &Library, file: Option<pb::SignedFile>) -> Result<String> {
+        let pb::SignedFile { file_key, token } = file.unwrap_or_default();
+        let expires_at = token.split_once('.').and_then(|(expires_at, signature)| {
+            let (expires_at, signature) = (expires_at.parse().ok()?, BASE64_URL_SAFE_NO_PAD.decode(signature).ok()?);
+            self.signer(library, &file_key, expires_at).verify_slice(&signature).ok().map(|()| expires_at)
+        });
+        match expires_at {
+            Some(at) if at >= ids::now() => Ok(file_key),
+            Some(_) => Err(refuse(Reason::Forbidden, "this address has expired; ask for a new one")),
+            None => Err(refuse(Reason::Forbidden, "this address is not one that Teak signed")),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::library::tests::scratch_library;
+
+    #[tokio::test(flavor = "multi_thread")]
+    async fn a_token_works_until_it_expires() {
+        let (library, _folder) = scratch_library().await;
+        let check = |expires_at| {
+            let token = Access::Read.token(&library, "1-a", expires_at);
+            Access::Read.check(&library, Some(pb::SignedFile { file_key: "1-a".into(), token }))
+        };
+        assert_eq!(check(ids::now() + ids::HOUR).unwrap(), "1-a");
+        assert!(check(ids::now() - 1).unwrap_err().to_string().contains("expired"));
+    }
+}

@@ -1,0 +1,165 @@
+//! How fast callers may go, and how many cards a plan holds. Rates are counted by each core for itself.
+
+use std::{net::IpAddr, num::NonZeroU32, str::FromStr, time::Duration};
+
+use diesel::sql_types::Text;
+use governor::{DefaultKeyedRateLimiter, Quota, clock::Clock};
+use ipnet::IpNet;
+use teak_proto::{Reason, Refusal, pb::Plan};
+
+use crate::{
+    accounts::Actor,
+    error::{Result, refuse},
+    ids,
+    store::sql,
+    write::Tx,
+};
+
+const FREE_CARDS: u64 = 200;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum LimitProfile {
+    /// For a service with many strangers on it.
+    Hosted,
+    /// A hundred times those rates, and no plans.
+    SelfHosted,
+    /// No rates except on failed sign-ins.
+    Off,
+}
+
+impl FromStr for LimitProfile {
+    type Err = String;
+
+    fn from_str(word: &str) -> Result<Self, String> {
+        match word {
+            "hosted" => Ok(Self::Hosted),
+            "self-hosted" => Ok(Self::SelfHosted),
+            "off" => Ok(Self::Off),
+            _ => Err("must be hosted, self-hosted or off".into()),
+        }
+    }
+}
+
+/// A token bucket for each key. One of size zero has no limit.
+struct Buckets {
+    what: &'static str,
+    size: u32,
+    limiter: Option<DefaultKeyedRateLimiter<String>>,
+}
+
+impl Buckets {
+    fn new(what: &'static str, size: u32, minutes: u64) -> Self {
+        let quota =
+            |size: NonZeroU32| Some(Quota::with_period(Duration::from_mins(minutes) / size.get())?.allow_burst(size));
+        Self { what, size, limiter: NonZeroU32::new(size).and_then(quota).map(DefaultKeyedRateLimiter::keyed) }
+    }
+
+    fn spend(&self, key: String) -> Result<()> {
+        let Some(limiter) = &self.limiter else { return Ok(()) };
+        limiter.check_key(&key).map_err(|not_until| {
+            let wait = not_until.wait_time_from(limiter.clock().now()).as_millis() as i64 + 1;
+            let refusal =
+                Reason::RateLimited.because(format!("too many {}; try again in {} s", self.what, wait / 1000 + 1));
+            Refusal { retry_at: Some(ids::now() + wait), limit: Some(self.size), ..refusal }.into()
+        })
+    }
+}
+
+pub struct Limits {
+    profile: LimitProfile,
+    requests: Buckets,
+    creations: Buckets,
+    connect_keys: Buckets,
+    failed_authentications: Buckets,
+}
+
+impl Limits {
+    pub fn new(profile: LimitProfile) -> Self {
+        let scale = match profile {
+            LimitProfile::Hosted => 1,
+            LimitProfile::SelfHosted => 100,
+            LimitProfile::Off => 0,
+        };
+        Self {
+            profile,
+            requests: Buckets::new("requests", 120 * scale, 1),
+            creations: Buckets::new("new cards", 30 * scale, 1),
+            connect_keys: Buckets::new("new connect keys", 10 * scale, 5),
+            failed_authentications: Buckets::new("failed sign-ins", 60, 1),
+        }
+    }
+
+    pub fn spend_request(&self, actor: &Actor) -> Result<()> {
+        self.requests.spend(actor.client.clone().unwrap_or_default())
+    }
+
+    pub fn spend_creation(&self, actor: &Actor) -> Result<()> {
+        self.creations.spend(actor.owner.to_string())
+    }
+
+    pub fn spend_connect_key(&self, actor: &Actor) -> Result<()> {
+        self.connect_keys.spend(subscriber(actor.address))
+    }
+
+    /// Spent only after a credential has failed, so a good one is never locked out.
+    pub fn spend_failed_authentication(&self, address: Option<IpAddr>) -> Result<()> {
+        self.failed_authentications.spend(subscriber(address))
+    }
+
+    pub fn forget_idle(&self) {
+        let all = [&self.requests, &self.creations, &self.connect_keys, &self.failed_authentications];
+        all.iter().flat_map(|buckets| &buckets.limiter).for_each(|limiter| limiter.retain_recent());
+    }
+
+    pub fn cards_on(&self, plan: Plan) -> Option<u64> {
+        (self.profile == LimitProfile::Hosted && plan != Plan::Pro).then_some(FREE_CARDS)
+    }
+}
+
+/// Refuses unless the account's plan has room for one more card outside Trash.
+pub async fn check_room(tx: &mut Tx<'_>) -> Result<()> {
+    let (limits, count) = (&tx.library.limits, tx.tally.card_count as u64);
+    if limits.cards_on(Plan::Free).is_none_or(|limit| count < limit) {
+        return Ok(());
+    }
+    let plan = sql!("SELECT plan FROM accounts WHERE key = ?", tx.owner()).row::<Text, String>(tx.db).await?;
+    match limits.cards_on(plan.and_then(|plan| plan.parse().ok()).unwrap_or_default()) {
+        Some(limit) => {
+            Err(refuse(Reason::CardLimitReached, format!("the free plan holds {limit} cards outside Trash")))
+        }
+        None => Ok(()),
+    }
+}
+
+/// With IPv6, one subscriber has a whole /64.
+fn subscriber(address: Option<IpAddr>) -> String {
+    match address {
+        Some(IpAddr::V6(address)) => format!("{:x}", address.to_bits() >> 64),
+        address => format!("{address:?}"),
+    }
+}
+
+/// An address, or a range such as `10.0.0.0/8`.
+pub fn network(text: &str) -> Result<IpNet, &'static str> {
+    let single = |_| text.trim().parse::<IpAddr>().map(IpNet::from);
+    text.trim().parse().or_else(single).map_err(|_| "it must be an IP address or a range such as 10.0.0.0/8")
+}
+
+/// The last hop that is not a trusted proxy. Anything before it is only that hop's word.
+pub fn client_address<'a>(
+    forwarded: impl Iterator<Item = &'a str>,
+    peer: Option<IpAddr>,
+    trusted: &[IpNet],
+) -> Option<IpAddr> {
+    let read = |hop: &str| hop.parse().ok().or_else(|| hop.parse::<std::net::SocketAddr>().ok().map(|hop| hop.ip()));
+    let hops: Vec<_> =
+        forwarded.flat_map(|header| header.split(',')).map(|hop| read(hop.trim())).chain(peer.map(Some)).collect();
+    let mut client = None;
+    for hop in hops.into_iter().rev().map_while(|hop| hop).map(|hop: IpAddr| hop.to_canonical()) {
+        client = Some(hop);
+        if !trusted.iter().any(|network| network.contains(&hop)) {
+            break;
+        }
+    }
+    client
+}

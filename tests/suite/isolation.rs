@@ -1,0 +1,283 @@
+//! Every RPC, called by those who should get little or nothing from it.
+
+use std::fmt::Debug;
+
+use futures_util::{Stream, stream};
+use prost_reflect::DescriptorPool;
+use serde_json::{Value, json};
+use teak_proto::{Core, Refusal, pb};
+use teak_tests::{Stack, User, block_on};
+use tonic::{Response, Status};
+
+use crate::uploads::{put, reserve, signed, store};
+
+/// In everything that the owner writes.
+const PRIVATE_WORD: &str = "walrus";
+const LINK: &str = "https://example.com/walrus";
+
+/// The outcome for another account, for no credential, and for the owner's `read` key.
+type Expected = [&'static str; 3];
+
+const OPEN: Expected = ["OK", "OK", "OK"];
+const SIGNED: Expected = ["FORBIDDEN", "FORBIDDEN", "FORBIDDEN"];
+const ADMIN: Expected = ["FORBIDDEN", "UNAUTHORIZED", "FORBIDDEN"];
+
+fn read(another_account: &'static str) -> Expected {
+    [another_account, "UNAUTHORIZED", "OK"]
+}
+
+fn write(another_account: &'static str) -> Expected {
+    [another_account, "UNAUTHORIZED", "FORBIDDEN"]
+}
+
+struct Call {
+    rpc: &'static str,
+    request: &'static str,
+    expected: Expected,
+    outcome: &'static str,
+    answer: String,
+}
+
+impl Call {
+    fn new<T: Debug>(names: [&'static str; 2], expected: Expected, result: Result<Response<T>, Status>) -> Self {
+        let (outcome, answer) = match result {
+            Ok(response) => ("OK", format!("{:?}", response.into_inner())),
+            Err(status) => {
+                let refusal = Refusal::from(status);
+                (refusal.reason.code(), refusal.message)
+            }
+        };
+        Self { rpc: names[0], request: names[1], expected, outcome, answer }
+    }
+}
+
+/// Makes each call in turn. Values go through `into`, and fields that a row leaves out are empty.
+macro_rules! calls {
+    ($core:ident; $(
+        $client:ident.$rpc:ident($message:ident { $($field:ident: $value:expr),* }) $(via $wrap:ident)?
+            => $expected:expr;
+    )+) => {
+        vec![$({
+            let request = pb::$message { $($field: $value.into(),)* ..Default::default() };
+            $(let request = $wrap(request);)?
+            let mut client = $core.$client();
+            let result = block_on(Box::pin(client.$rpc(request)));
+            Call::new([stringify!($rpc), stringify!($message)], $expected, result)
+        }),+]
+    };
+}
+
+fn streamed<T>(message: T) -> impl Stream<Item = T> {
+    stream::iter([message])
+}
+
+/// One of everything that an account can own.
+struct Things {
+    email: String,
+    key: String,
+    card: String,
+    link: String,
+    trashed: String,
+    folder: String,
+    run: String,
+    operation: String,
+    /// A card's file.
+    readable: pb::SignedFile,
+    /// An upload with no bytes yet.
+    place: Value,
+    /// The body that would make a card of a stored file.
+    unclaimed: Value,
+}
+
+fn text(value: &Value) -> String {
+    value.as_str().unwrap().into()
+}
+
+impl Things {
+    fn of(user: &User, word: &str) -> Self {
+        let [card, trashed] = [(); 2].map(|()| user.save(json!({ "content": word, "tags": ["draft"] })));
+        user.patch(&format!("/v1/cards/{card}/pin"), json!({ "isPinned": true })).ok();
+        user.delete(&format!("/v1/cards/{trashed}")).status(204);
+        let link = user.save(json!({ "url": format!("https://example.com/{word}") }));
+        let name = format!("{word}.txt");
+        let [claimed, unclaimed] = [(); 2].map(|()| store(user, &name, "text/plain", word.as_bytes()));
+        let readable = signed(&claimed["fileKey"], &user.card(&user.save(claimed.clone()))["fileUrl"]);
+        let operation = user.post("/v1/tags/rename", json!({ "from": "draft", "to": word })).status(202);
+        let folder = user.post("/v1/folders", json!({ "name": word, "autoFileQuery": word })).status(201);
+        user.settle();
+        Self {
+            email: text(&user.get("/v1/me").ok()["data"]["email"]),
+            key: text(&user.post("/v1/keys", json!({ "name": word })).status(201)["id"]),
+            card,
+            link,
+            trashed,
+            folder: text(&folder["id"]),
+            run: text(&folder["ruleRunId"]),
+            operation: text(&operation["operationId"]),
+            readable,
+            place: reserve(user, &name, "text/plain", 5).ok(),
+            unclaimed,
+        }
+    }
+
+    fn as_seen_by(&self, user: &User) -> Vec<Value> {
+        let paths = [
+            "/v1/me".to_owned(),
+            "/v1/keys".to_owned(),
+            "/v1/tags".to_owned(),
+            "/v1/folders".to_owned(),
+            "/v1/cards?archived=include&include=content".to_owned(),
+            "/v1/cards?trashed=true&include=content".to_owned(),
+            format!("/v1/cards/{}", self.card),
+            format!("/v1/folders/{}/rule-runs/{}", self.folder, self.run),
+            format!("/v1/tags/operations/{}", self.operation),
+        ];
+        paths.iter().map(|path| user.get(path).ok()).collect()
+    }
+}
+
+/// The table. `theirs` are the owner's things, and `mine` the other account's.
+#[allow(clippy::needless_update)]
+fn call_everything(core: &Core, theirs: &Things, mine: &Things) -> Vec<Call> {
+    let list = |value: &str| Some(pb::Strings { values: vec![value.into()] });
+    let linking = pb::NewCard { content: Some(format!("[[Look|teak:{}]]", theirs.card)), ..Default::default() };
+    let claiming = pb::NewCard {
+        file_key: Some(text(&theirs.unclaimed["fileKey"])),
+        file_name: Some(text(&theirs.unclaimed["fileName"])),
+        mime_type: Some("text/plain".into()),
+        ..Default::default()
+    };
+    let favorite = pb::CardChanges { is_favorited: Some(true), ..Default::default() };
+    let filing = pb::CardChanges { folder_ids: list(&theirs.folder), ..Default::default() };
+    let trashing = pb::BulkItem { card_id: theirs.card.clone(), action: Some(pb::bulk_item::Action::Trashed(true)) };
+    let rules = pb::FolderChanges {
+        name: Some("Everything".into()),
+        auto_tags: list("taken"),
+        auto_file_query: Some("type:text".into()),
+        ..Default::default()
+    };
+    let writable = signed(&theirs.place["fileKey"], &mine.place["uploadUrl"]);
+    let readable = pb::SignedFile { file_key: theirs.readable.file_key.clone(), token: mine.readable.token.clone() };
+
+    calls! { core;
+        accounts.get_server_info(GetServerInfoRequest {}) => OPEN;
+        accounts.check_ready(CheckReadyRequest {}) => OPEN;
+        accounts.authenticate(AuthenticateRequest {}) => read("OK");
+        accounts.get_me(GetMeRequest {}) => read("OK");
+        accounts.get_status(GetStatusRequest {}) => read("OK");
+
+        keys.create_key(CreateKeyRequest { email: &theirs.email }) => ADMIN;
+        keys.create_key(CreateKeyRequest {}) => write("OK");
+        keys.list_keys(ListKeysRequest { email: &theirs.email }) => ADMIN;
+        keys.list_keys(ListKeysRequest {}) => write("OK");
+        keys.revoke_key(RevokeKeyRequest { key_id: &theirs.key, email: &theirs.email }) => ADMIN;
+        keys.revoke_key(RevokeKeyRequest { key_id: &theirs.key }) => write("NOT_FOUND");
+
+        admin.create_user(CreateUserRequest { email: "new@example.com" }) => ADMIN;
+        admin.list_users(ListUsersRequest {}) => ADMIN;
+        admin.set_plan(SetPlanRequest { email: &theirs.email, plan: pb::Plan::Pro }) => ADMIN;
+        admin.list_jobs(ListJobsRequest {}) => ADMIN;
+        admin.retry_jobs(RetryJobsRequest {}) => ADMIN;
+        admin.reindex(ReindexRequest {}) => ADMIN;
+
+        cards.create_card(CreateCardRequest { card: linking }) => write("OK");
+        cards.create_card(CreateCardRequest { card: claiming }) => write("INVALID_STORAGE_KEY");
+        cards.get_card(GetCardRequest { card_id: &theirs.card }) => read("NOT_FOUND");
+        cards.get_card_content(GetCardContentRequest { card_id: &theirs.card }) => read("NOT_FOUND");
+        cards.update_card(UpdateCardRequest { card_id: &theirs.card, changes: favorite }) => write("NOT_FOUND");
+        cards.update_card(UpdateCardRequest { card_id: &mine.card, changes: filing }) => write("NOT_FOUND");
+        cards.set_card_done(SetCardDoneRequest { card_id: &theirs.link, done: true }) => write("NOT_FOUND");
+        cards.reorder_pins(ReorderPinsRequest { card_ids: [theirs.card.clone()] }) => write("INVALID_INPUT");
+        cards.delete_card(DeleteCardRequest { card_id: &theirs.card }) => write("NOT_FOUND");
+        cards.delete_card(DeleteCardRequest { card_id: &theirs.trashed, permanent: true }) => write("NOT_FOUND");
+        cards.restore_card(RestoreCardRequest { card_id: &theirs.trashed }) => write("NOT_FOUND");
+        cards.bulk_cards(BulkCardsRequest { items: [trashing] }) => write("OK");
+        cards.find_duplicate(FindDuplicateRequest { url: LINK }) => read("OK");
+        cards.list_changes(ListChangesRequest { since: 0_i64 }) => read("OK");
+
+        search.list_cards(ListCardsRequest { full_cards: true }) => read("OK");
+        search.list_cards(ListCardsRequest { q: PRIVATE_WORD, full_cards: true }) => read("OK");
+        search.list_cards(ListCardsRequest { q: format!("folder:{PRIVATE_WORD}") }) => read("OK");
+        search.list_cards(ListCardsRequest { similar_to: &theirs.card }) => read("OK");
+        search.list_cards(ListCardsRequest { folder: &theirs.folder }) => read("NOT_FOUND");
+
+        tags.list_tags(ListTagsRequest {}) => read("OK");
+        tags.start_tag_operation(StartTagOperationRequest { kind: pb::TagOperationKind::Delete, from: PRIVATE_WORD })
+            => write("NOT_FOUND");
+        tags.get_tag_operation(GetTagOperationRequest { operation_id: &theirs.operation }) => read("NOT_FOUND");
+
+        folders.list_folders(ListFoldersRequest {}) => read("OK");
+        folders.get_folder(GetFolderRequest { folder_id: &theirs.folder }) => read("NOT_FOUND");
+        folders.create_folder(CreateFolderRequest { settings: rules.clone() }) => write("OK");
+        folders.update_folder(UpdateFolderRequest { folder_id: &theirs.folder, changes: rules }) => write("NOT_FOUND");
+        folders.delete_folder(DeleteFolderRequest { folder_id: &theirs.folder }) => write("NOT_FOUND");
+        folders.change_folder_cards(
+            ChangeFolderCardsRequest { folder_id: &theirs.folder, card_ids: [theirs.card.clone()], remove: true }
+        ) => write("NOT_FOUND");
+        folders.change_folder_cards(
+            ChangeFolderCardsRequest { folder_id: &mine.folder, card_ids: [theirs.card.clone()] }
+        ) => write("OK");
+        folders.get_rule_run(GetRuleRunRequest { folder_id: &theirs.folder, run_id: &theirs.run }) => read("NOT_FOUND");
+        folders.get_rule_run(GetRuleRunRequest { folder_id: &mine.folder, run_id: &theirs.run })
+            => ["NOT_FOUND", "UNAUTHORIZED", "NOT_FOUND"];
+        folders.undo_rule_run(UndoRuleRunRequest { folder_id: &theirs.folder, run_id: &theirs.run })
+            => write("NOT_FOUND");
+        folders.undo_rule_run(UndoRuleRunRequest { folder_id: &mine.folder, run_id: &theirs.run })
+            => write("NOT_FOUND");
+
+        files.create_upload(CreateUploadRequest { file_name: "x.txt", mime_type: "text/plain", file_size: 5_u64 })
+            => write("OK");
+        files.write_file(WriteFileRequest { file: writable, mime_type: "text/plain", chunk: "12345" }) via streamed
+            => SIGNED;
+        files.describe_file(DescribeFileRequest { file: readable.clone() }) => SIGNED;
+        files.read_file(ReadFileRequest { file: readable }) => SIGNED;
+    }
+}
+
+fn rpcs_without_a_row(calls: &[Call]) -> Vec<String> {
+    let pool = DescriptorPool::decode(teak_proto::DESCRIPTORS).unwrap();
+    let mut missing = Vec::new();
+    for service in pool.services().filter(|service| service.package_name() == "teak.v1") {
+        for method in service.methods() {
+            let (name, input) = (method.name().to_lowercase(), method.input());
+            if !calls.iter().any(|call| call.rpc.replace('_', "") == name && call.request == input.name()) {
+                missing.push(method.full_name().to_owned());
+            }
+        }
+    }
+    missing
+}
+
+#[test]
+fn no_rpc_shows_or_changes_more_than_its_caller_may() {
+    let stack = Stack::start();
+    let (owner, other, anonymous) = (stack.user(), stack.user(), stack.anonymous());
+    let (theirs, mine) = (Things::of(&owner, PRIVATE_WORD), Things::of(&other, "heron"));
+    let reader = owner.with_scope("read");
+    // A key's first use shows in the list of keys.
+    reader.get("/v1/me").ok();
+    let before = theirs.as_seen_by(&owner);
+    let private = [PRIVATE_WORD, theirs.email.as_str(), theirs.link.as_str(), theirs.trashed.as_str()];
+
+    let callers =
+        [("another account", &other, false), ("no credential", &anonymous, false), ("a read key", &reader, true)];
+    let mut faults = Vec::new();
+    for (column, (who, caller, is_owner)) in callers.into_iter().enumerate() {
+        let calls = call_everything(&caller.grpc(), &theirs, &mine);
+        assert_eq!(rpcs_without_a_row(&calls), Vec::<String>::new(), "these need a row in `call_everything`");
+        for Call { rpc, expected, outcome, answer, .. } in calls {
+            if outcome != expected[column] {
+                faults.push(format!("{rpc} with {who} gave {outcome}, not {}: {answer:.300}", expected[column]));
+            } else if outcome == "OK" && !is_owner && private.iter().any(|word| answer.contains(word)) {
+                faults.push(format!("{rpc} with {who} showed the owner's data: {answer:.2000}"));
+            }
+        }
+    }
+
+    assert!(faults.is_empty(), "{}", faults.join("\n"));
+    other.settle();
+    owner.settle();
+    assert_eq!(theirs.as_seen_by(&owner), before);
+    put(&theirs.place, "text/plain", "12345").ok();
+    owner.save(theirs.unclaimed);
+}
