@@ -72,6 +72,32 @@ CREATE TABLE card_bodies (
     content TEXT NOT NULL
 );
 
+-- What was read from a card's page or file.
+CREATE TABLE card_texts (
+    card BIGINT NOT NULL REFERENCES cards ON DELETE CASCADE,
+    -- `article`, `document` or `pictured`: see `cards::texts::TextKind`.
+    kind TEXT NOT NULL,
+    text TEXT NOT NULL,
+    PRIMARY KEY (card, kind)
+);
+
+CREATE TABLE highlights (
+    id TEXT PRIMARY KEY,
+    card BIGINT NOT NULL REFERENCES cards ON DELETE CASCADE,
+    quote TEXT NOT NULL,
+    note TEXT,
+    -- The text around the quote, by which it is found again.
+    prefix TEXT NOT NULL,
+    suffix TEXT NOT NULL,
+    -- Bytes into the article's plain text. Null while the quote is not found there.
+    starts_at BIGINT,
+    ends_at BIGINT,
+    source TEXT NOT NULL,
+    created_at BIGINT NOT NULL,
+    updated_at BIGINT NOT NULL
+);
+CREATE INDEX highlights_by_card ON highlights (card);
+
 -- Values that a card is looked up by: tags, site, colours and the like. Derived from the card.
 CREATE TABLE card_facets (
     owner BIGINT NOT NULL,
@@ -170,6 +196,8 @@ CREATE TABLE files (
     owner BIGINT NOT NULL REFERENCES accounts,
     -- `reserved`, `writing`, `stored` or `discarded`.
     state TEXT NOT NULL,
+    -- `card`, `thumbnail` or `snapshot` for an upload, and `made` for what Teak fetched or drew.
+    purpose TEXT NOT NULL,
     name TEXT NOT NULL,
     mime_type TEXT NOT NULL,
     size BIGINT NOT NULL,

@@ -49,6 +49,12 @@ impl From<DieselError> for Error {
     }
 }
 
+impl From<std::io::Error> for Error {
+    fn from(cause: std::io::Error) -> Self {
+        Self::Internal(cause.into())
+    }
+}
+
 impl From<object_store::Error> for Error {
     fn from(cause: object_store::Error) -> Self {
         Self::Unavailable(cause.into())

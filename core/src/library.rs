@@ -9,9 +9,10 @@ use tokio_util::sync::CancellationToken;
 
 use crate::{
     accounts,
-    files::Files,
+    files::{self, Files},
     jobs,
     limits::{LimitProfile, Limits},
+    reading::{Reader, ReadingConfig},
     search::{self, meaning::Meaning},
     store::{Store, settings},
 };
@@ -27,6 +28,7 @@ pub struct Config {
     pub embedding_model: Option<teak_models::Source>,
     /// The cosine similarity below which two texts are unrelated.
     pub similarity_floor: f32,
+    pub reading: ReadingConfig,
     pub limits: LimitProfile,
     /// Peers whose `X-Forwarded-For` is believed.
     pub trusted_proxies: Vec<ipnet::IpNet>,
@@ -38,6 +40,7 @@ pub struct Library {
     pub(crate) files: Files,
     pub(crate) limits: Limits,
     pub(crate) meaning: Meaning,
+    pub(crate) reader: Reader,
     /// Wakes this process's workers. Those of other processes find the job when they next look.
     pub(crate) job_queued: [Notify; jobs::Kind::ALL.len()],
     signing_key: String,
@@ -51,14 +54,17 @@ impl Library {
         let signing_key = store.transact(async |db| settings::get_or_set(db, "signing_key", &fresh_key).await).await?;
         let meaning = Meaning::new(config.embedding_model.is_some());
         let (files, limits) = (Files::open(&config.data_dir)?, Limits::new(config.limits));
-        let library = Self { config, store, files, limits, meaning, job_queued: Default::default(), signing_key };
+        let reader = Reader::new(&config.reading);
+        let library =
+            Self { config, store, files, limits, meaning, reader, job_queued: Default::default(), signing_key };
         accounts::apply_bootstrap_key(&library).await?;
         jobs::release_abandoned(&library).await?;
+        files::upload::release_abandoned(&library).await?;
         search::reindex::if_outdated(&library).await?;
         Ok(Arc::new(library))
     }
 
-    /// Loads the model and runs jobs. Once `stop` is cancelled, it finishes the steps under way and returns.
+    /// Loads the model and runs jobs. Once `stop` is cancelled, it puts back the jobs under way and returns.
     pub async fn work(self: Arc<Self>, stop: CancellationToken) {
         let mut tasks = JoinSet::new();
         for kind in jobs::Kind::ALL {
@@ -93,6 +99,14 @@ pub mod tests {
             bootstrap_key: None,
             embedding_model: None,
             similarity_floor: 0.2,
+            reading: ReadingConfig {
+                is_on: false,
+                extractor: teak_extract::Extractor::new("false".into(), ""),
+                fetch: "off".parse().unwrap(),
+                arxiv_url: "http://127.0.0.1".into(),
+                speech_model: None,
+                outside_model: None,
+            },
             limits: LimitProfile::Off,
             trusted_proxies: Vec::new(),
         };

@@ -9,7 +9,7 @@ use teak_proto::{Reason, Refusal, pb::Plan};
 
 use crate::{
     accounts::Actor,
-    error::{Result, refuse},
+    error::{Error, Result, refuse},
     ids,
     store::sql,
     write::Tx,
@@ -23,7 +23,7 @@ pub enum LimitProfile {
     Hosted,
     /// A hundred times those rates, and no plans.
     SelfHosted,
-    /// No rates except on failed sign-ins.
+    /// No rates except on refreshes, image changes and failed sign-ins.
     Off,
 }
 
@@ -57,18 +57,24 @@ impl Buckets {
     fn spend(&self, key: String) -> Result<()> {
         let Some(limiter) = &self.limiter else { return Ok(()) };
         limiter.check_key(&key).map_err(|not_until| {
-            let wait = not_until.wait_time_from(limiter.clock().now()).as_millis() as i64 + 1;
-            let refusal =
-                Reason::RateLimited.because(format!("too many {}; try again in {} s", self.what, wait / 1000 + 1));
-            Refusal { retry_at: Some(ids::now() + wait), limit: Some(self.size), ..refusal }.into()
+            too_many(self.what, self.size, not_until.wait_time_from(limiter.clock().now()).as_millis() as i64 + 1)
         })
     }
+}
+
+pub fn too_many(what: &str, limit: u32, wait_milliseconds: i64) -> Error {
+    let refusal =
+        Reason::RateLimited.because(format!("too many {what}; try again in {} s", wait_milliseconds / 1000 + 1));
+    Refusal { retry_at: Some(ids::now() + wait_milliseconds), limit: Some(limit), ..refusal }.into()
 }
 
 pub struct Limits {
     profile: LimitProfile,
     requests: Buckets,
     creations: Buckets,
+    snapshots: Buckets,
+    refreshes: Buckets,
+    thumbnails: Buckets,
     connect_keys: Buckets,
     failed_authentications: Buckets,
 }
@@ -84,6 +90,9 @@ impl Limits {
             profile,
             requests: Buckets::new("requests", 120 * scale, 1),
             creations: Buckets::new("new cards", 30 * scale, 1),
+            snapshots: Buckets::new("page snapshots", 60 * scale, 1),
+            refreshes: Buckets::new("refreshes", 6, 1),
+            thumbnails: Buckets::new("image changes", 20, 1),
             connect_keys: Buckets::new("new connect keys", 10 * scale, 5),
             failed_authentications: Buckets::new("failed sign-ins", 60, 1),
         }
@@ -97,6 +106,18 @@ impl Limits {
         self.creations.spend(actor.owner.to_string())
     }
 
+    pub fn spend_snapshot(&self, actor: &Actor) -> Result<()> {
+        self.snapshots.spend(actor.owner.to_string())
+    }
+
+    pub fn spend_refresh(&self, actor: &Actor) -> Result<()> {
+        self.refreshes.spend(actor.owner.to_string())
+    }
+
+    pub fn spend_thumbnail(&self, actor: &Actor) -> Result<()> {
+        self.thumbnails.spend(actor.owner.to_string())
+    }
+
     pub fn spend_connect_key(&self, actor: &Actor) -> Result<()> {
         self.connect_keys.spend(subscriber(actor.address))
     }
@@ -107,7 +128,15 @@ impl Limits {
     }
 
     pub fn forget_idle(&self) {
-        let all = [&self.requests, &self.creations, &self.connect_keys, &self.failed_authentications];
+        let all = [
+            &self.requests,
+            &self.creations,
+            &self.snapshots,
+            &self.refreshes,
+            &self.thumbnails,
+            &self.connect_keys,
+            &self.failed_authentications,
+        ];
         all.iter().flat_map(|buckets| &buckets.limiter).for_each(|limiter| limiter.retain_recent());
     }
 

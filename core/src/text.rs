@@ -13,3 +13,13 @@ pub fn non_blank(text: &str) -> Option<&str> {
 pub fn label(text: &str, max: usize) -> Option<String> {
     non_blank(text).map(|text| cut(text, max).trim_end().to_owned())
 }
+
+/// Without NUL, which PostgreSQL cannot store.
+pub fn storable(text: &str) -> String {
+    text.replace('\0', "")
+}
+
+/// On one line, with single spaces.
+pub fn collapsed(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
+}

@@ -9,6 +9,7 @@ use crate::{
     Library,
     accounts::Actor,
     error::{Result, not_found},
+    files,
     folders::rules::Rule,
     ids,
     jobs::{Kind, Priority},
@@ -27,6 +28,8 @@ pub struct Tx<'a> {
     pub tally: Tally,
     /// The workers to wake once this commits.
     pub queued: Vec<Kind>,
+    /// Whether there are files to remove once this commits.
+    pub has_discarded: bool,
     /// Read at the first need, and dropped when a folder changes.
     pub rules: Option<Arc<[Rule]>>,
 }
@@ -68,7 +71,7 @@ impl Library {
     /// Runs `work` as the only writer to the actor's account. Checking and then changing is therefore safe, and the
     /// order of `now` is the order of commits, on both engines.
     pub(crate) async fn write<T>(&self, actor: &Actor, work: impl AsyncFnOnce(&mut Tx) -> Result<T>) -> Result<T> {
-        let (outcome, queued) = self
+        let (outcome, queued, has_discarded) = self
             .store
             .transact(async |db| {
                 if db.is_postgres() {
@@ -78,15 +81,19 @@ impl Library {
                 }
                 let tally = Tally::of(db, actor.owner).await?;
                 let now = ids::now().max(tally.clock + 1);
-                let priority = Priority::Fresh;
-                let mut tx = Tx { db, library: self, actor, now, priority, tally, queued: Vec::new(), rules: None };
+                let (priority, queued) = (Priority::Fresh, Vec::new());
+                let mut tx =
+                    Tx { db, library: self, actor, now, priority, tally, queued, has_discarded: false, rules: None };
                 let outcome = work(&mut tx).await?;
                 let tally = Tally { clock: now, ..tx.tally };
                 diesel::update(accounts::table.find(actor.owner)).set(tally).execute(tx.db).await?;
-                Ok((outcome, tx.queued))
+                Ok((outcome, tx.queued, tx.has_discarded))
             })
             .await?;
         queued.into_iter().for_each(|kind| self.wake(kind));
+        if has_discarded {
+            files::cleanup::try_to_remove_discarded(self).await;
+        }
         Ok(outcome)
     }
 }

@@ -32,6 +32,9 @@ enum Command {
     #[cfg(feature = "server")]
     #[command(flatten)]
     Server(serve::Command),
+    #[cfg(feature = "server")]
+    #[command(name = serve::EXTRACT, hide = true)]
+    Extract,
     #[command(flatten)]
     Client(commands::Command),
     /// Print a script that completes Teak's commands in a shell
@@ -63,6 +66,8 @@ fn run(cli: Cli) -> anyhow::Result<()> {
     match cli.command {
         #[cfg(feature = "server")]
         Command::Server(command) => tokio::runtime::Runtime::new()?.block_on(command.run()),
+        #[cfg(feature = "server")]
+        Command::Extract => serve::extract(),
         Command::Client(command) => {
             let client = cli.client.connect()?;
             let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;

@@ -10,7 +10,10 @@ use crate::Cli;
 const GENERATED: &str = "<!-- Generated from the code: UPDATE_EXPECT=1 tests/run reference -->";
 
 fn with_all_below(path: String, command: &Command) -> Vec<(String, &Command)> {
-    let below = command.get_subcommands().flat_map(|sub| with_all_below(format!("{path} {}", sub.get_name()), sub));
+    let below = command
+        .get_subcommands()
+        .filter(|below| !below.is_hide_set())
+        .flat_map(|sub| with_all_below(format!("{path} {}", sub.get_name()), sub));
     [(path.clone(), command)].into_iter().chain(below).collect()
 }
 

@@ -62,7 +62,9 @@ impl Core {
         cards: card_service_client::CardServiceClient,
         files: file_service_client::FileServiceClient,
         folders: folder_service_client::FolderServiceClient,
+        highlights: highlight_service_client::HighlightServiceClient,
         keys: key_service_client::KeyServiceClient,
+        reading: reading_service_client::ReadingServiceClient,
         search: search_service_client::SearchServiceClient,
         tags: tag_service_client::TagServiceClient,
     }

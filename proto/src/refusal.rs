@@ -41,6 +41,7 @@ reasons! {
     TypeMismatch = "TYPE_MISMATCH", 400, InvalidArgument;
     InvalidUtf8 = "INVALID_UTF8", 400, InvalidArgument;
     FileTooLarge = "FILE_TOO_LARGE", 400, InvalidArgument;
+    UnsupportedType = "UNSUPPORTED_TYPE", 400, InvalidArgument;
     InvalidStorageKey = "INVALID_STORAGE_KEY", 400, InvalidArgument;
     CardLimitReached = "CARD_LIMIT_REACHED", 400, FailedPrecondition;
     PinLimitReached = "PIN_LIMIT_REACHED", 400, FailedPrecondition;
@@ -59,6 +60,11 @@ reasons! {
     SmartFolder = "SMART_FOLDER", 409, FailedPrecondition;
     FolderLimit = "FOLDER_LIMIT", 409, FailedPrecondition;
     RuleLimit = "RULE_LIMIT", 409, FailedPrecondition;
+    InProgress = "IN_PROGRESS", 409, Aborted;
+    NoArticle = "NO_ARTICLE", 409, FailedPrecondition;
+    HighlightLimit = "HIGHLIGHT_LIMIT", 409, FailedPrecondition;
+    PageSnapshotTooLarge = "PAGE_SNAPSHOT_TOO_LARGE", 413, InvalidArgument;
+    QuoteNotFound = "QUOTE_NOT_FOUND", 422, FailedPrecondition;
     RateLimited = "RATE_LIMITED", 429, ResourceExhausted;
     InternalError = "INTERNAL_ERROR", 500, Internal;
     ServiceUnavailable = "SERVICE_UNAVAILABLE", 503, Unavailable;

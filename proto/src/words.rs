@@ -78,6 +78,7 @@ words! {
         Teal = "teal", Blue = "blue", Violet = "violet", Pink = "pink",
     }
     FolderKind { Manual = "manual", Smart = "smart" }
+    HighlightSource { Reader = "reader", Api = "api", Import = "import" }
     Plan { Free = "free", Pro = "pro" }
     RuleRunStatus {
         Running = "running", Done = "done", Undoing = "undoing", Undone = "undone", Superseded = "superseded",
@@ -90,6 +91,8 @@ words! {
     TagOperationKind { Rename = "rename", Merge = "merge", Delete = "delete" }
     TagOperationStatus { Running = "running", Completed = "completed", Failed = "failed" }
 }
+
+pub const THUMBNAIL_TYPES: [&str; 5] = ["image/jpeg", "image/png", "image/webp", "image/gif", "image/avif"];
 
 pub const HUES: [&str; 11] =
     ["red", "orange", "yellow", "green", "teal", "cyan", "blue", "purple", "pink", "brown", "neutral"];

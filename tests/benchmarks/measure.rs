@@ -28,7 +28,7 @@ pub fn copy_of(home: &Path) -> TempDir {
 }
 
 pub fn stack_in(home: &Path) -> StackBuilder {
-    Stack::builder().home(home).env("TEAK_LIMITS", "off")
+    Stack::builder().home(home).with_reading().env("TEAK_LIMITS", "off")
 }
 
 /// What `work` gives, and its milliseconds.

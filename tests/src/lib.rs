@@ -2,13 +2,21 @@
 
 mod process;
 mod reply;
+mod site;
 mod stack;
 mod user;
 
-use std::time::{Duration, Instant};
+use std::{
+    env,
+    io::{self, Write},
+    path::{Path, PathBuf},
+    thread,
+    time::{Duration, Instant},
+};
 
 pub use process::{Process, Ran, free_address, teak};
 pub use reply::{Reply, ToolReply, strings};
+pub use site::{Answer, Signal, Site, Visit};
 pub use stack::{BOOTSTRAP_KEY, Stack, StackBuilder};
 pub use user::{User, query};
 
@@ -21,7 +29,7 @@ pub fn eventually<T>(what: &str, mut probe: impl FnMut() -> Option<T>) -> T {
             return value;
         }
         assert!(Instant::now() < deadline, "gave up waiting for {what}");
-        std::thread::sleep(Duration::from_millis(10));
+        thread::sleep(Duration::from_millis(10));
     }
 }
 
@@ -34,6 +42,33 @@ pub fn http() -> reqwest::blocking::Client {
         .timeout(Duration::from_secs(180))
         .build()
         .expect("the client's settings are valid")
+}
+
+/// The bytes at a signed URL.
+#[track_caller]
+pub fn download(url: &str) -> Vec<u8> {
+    let response = http().get(url).send().expect("the server answers");
+    assert_eq!(response.status(), 200, "{url}");
+    response.bytes().expect("the body arrives").into()
+}
+
+/// The folder of real pages and files: `TEAK_TEST_CORPUS`, or else `shared/corpus` beside the checkout.
+#[track_caller]
+pub fn corpus() -> Option<PathBuf> {
+    let beside = || Path::new(env!("CARGO_MANIFEST_DIR")).join("../../shared/corpus");
+    let folder = env::var_os("TEAK_TEST_CORPUS").map_or_else(beside, PathBuf::from);
+    if !folder.is_dir() {
+        skip("the corpus; set TEAK_TEST_CORPUS");
+    }
+    folder.is_dir().then_some(folder)
+}
+
+/// Says that this test lacks something, which CI does not allow.
+#[track_caller]
+pub fn skip(needs: &str) {
+    assert!(!env::var("CI").is_ok_and(|ci| ci == "true"), "this test needs {needs}");
+    // Not `eprintln!`, which is hidden when a test passes.
+    let _ = writeln!(io::stderr(), "skipped {}: it needs {needs}", thread::current().name().unwrap_or("a test"));
 }
 
 /// Runs a gRPC call, or any other future, from a plain test.

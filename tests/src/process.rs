@@ -24,6 +24,8 @@ pub fn teak(home: &Path) -> Command {
         .env("TEAK_DATA_DIR", home.join("data"))
         .env("TEAK_EMBEDDING_MODEL", "off")
         .env("TEAK_FETCH", "off")
+        .env("TEAK_READING", "off")
+        .env("TEAK_SPEECH_MODEL", "off")
         .stdin(Stdio::null());
     command
 }

@@ -12,7 +12,7 @@ use std::{
 use diesel::{connection::SimpleConnection, dsl::sql, prelude::*, sql_types::BigInt};
 use tempfile::TempDir;
 
-use crate::{Process, Ran, User, eventually, free_address, teak};
+use crate::{Process, Ran, Site, User, eventually, free_address, teak};
 
 pub const BOOTSTRAP_KEY: &str =
     "teakapi_secret_live_7e57ab1e_0123456789abcdef0123456789abcdef0123456789abcdef0123456789abcdef";
@@ -33,6 +33,21 @@ impl StackBuilder {
     /// Turns on search by meaning, with the default model.
     pub fn with_model(self) -> Self {
         self.env("TEAK_EMBEDDING_MODEL", "Xenova/all-MiniLM-L6-v2")
+    }
+
+    /// Has Teak read what is saved. Without this, a card stays as its save left it.
+    pub fn with_reading(self) -> Self {
+        self.env("TEAK_READING", "on")
+    }
+
+    /// Turns on transcripts, with the smallest model.
+    pub fn with_speech(self) -> Self {
+        self.env("TEAK_SPEECH_MODEL", "openai/whisper-tiny")
+    }
+
+    /// Lets Teak fetch from this site, and from nowhere else.
+    pub fn fetching(self, site: &Site) -> Self {
+        self.env("TEAK_FETCH", &site.address())
     }
 
     /// Keeps the data in a folder that outlives the stack.

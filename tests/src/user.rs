@@ -85,6 +85,23 @@ impl User {
         self.save(json!({ "content": content, "cardType": "text" }))
     }
 
+    /// Uploads a file, saves it as a card, and gives the card's id.
+    #[track_caller]
+    pub fn upload(&self, name: &str, mime_type: &str, bytes: &[u8]) -> String {
+        let place =
+            self.post("/v1/uploads", json!({ "fileName": name, "mimeType": mime_type, "fileSize": bytes.len() })).ok();
+        let url = place["uploadUrl"].as_str().expect("an upload has a URL");
+        Reply::to(self.http.put(url).header("content-type", mime_type).body(bytes.to_vec())).ok();
+        self.save(json!({ "fileKey": place["fileKey"], "fileName": name, "mimeType": mime_type }))
+    }
+
+    /// A card's text of one kind, such as `article`.
+    #[track_caller]
+    pub fn text(&self, id: &str, kind: &str) -> String {
+        let content = self.get(&format!("/v1/cards/{id}/content?kind={kind}")).ok();
+        content["text"].as_str().expect("content has a text").into()
+    }
+
     #[track_caller]
     pub fn card(&self, id: &str) -> Value {
         self.get(&format!("/v1/cards/{id}")).ok()

@@ -136,7 +136,8 @@ fn doctor_and_completions_describe_this_teak() {
     let user = stack.user();
     let report = user.cli(&["doctor", "--json"]).json();
     assert_eq!(report["ok"], true);
-    assert_eq!(strings(&report["checks"], "name"), ["server", "database", "account", "meaning", "jobs"]);
+    let checks = "server database account meaning reading fetching speech summaries tesseract ffmpeg jobs";
+    assert_eq!(strings(&report["checks"], "name").join(" "), checks);
     for shell in ["bash", "zsh", "fish"] {
         assert!(user.cli(&["completions", shell]).ok().contains("similar-to"), "{shell}");
     }

@@ -1,16 +1,20 @@
-//! Other people's clients against Teak: the official MCP SDKs, the MCP conformance suite and `grpcurl`.
+//! Other people's clients against Teak: the official MCP SDKs, the MCP conformance suite, `grpcurl` and Schemathesis.
 //!
 //! `tests/run` installs them and names them in `TEAK_TEST_*` variables.
 
 use std::{
     env,
     ffi::OsString,
+    fs,
     io::{self, Write},
     process::Command,
 };
 
 use serde_json::{Value, json};
 use teak_tests::{Ran, Stack, strings};
+use tempfile::TempDir;
+
+use crate::uploads::upload;
 
 const LEGACY: &str = "2025-11-25";
 const MODERN: &str = "2026-07-28";
@@ -155,4 +159,62 @@ fn the_modern_conformance_scenarios_pass() {
             "sep-2164-resource-not-found",
         ],
     );
+}
+
+#[test]
+fn schemathesis_finds_no_server_error_and_no_answer_outside_the_schema() {
+    let Some(schemathesis) = installed("TEAK_TEST_SCHEMATHESIS") else { return };
+    let stack = Stack::builder().env("TEAK_LIMITS", "off").start();
+    let user = stack.user();
+    let text = |value: &Value| value.as_str().expect("an id is a string").to_owned();
+
+    let tags: Vec<_> = (0..40).map(|n| format!("tag{n}")).collect();
+    let tagged = |content: &str| user.save(json!({ "content": content, "tags": tags }));
+    let file = upload(&user, "clip.gif", "image/gif", b"GIF89a");
+    let note = tagged(&format!("A bench, see [[Clip|teak:{file}]] and [[Gone|teak:gone]]"));
+    let others =
+        ["https://example.com/a", "https://example.com/b", "#ff5500 #0f4c81", "\"Less, but better\""].map(tagged);
+    let cards: Vec<_> = [&file].into_iter().chain(&others).chain([&note]).collect();
+    let [ruled, plain, smart, spare] = [
+        json!({ "name": "Rules", "autoFileQuery": "bench", "autoTags": ["wood"] }),
+        json!({ "name": "Plain" }),
+        json!({ "name": "Smart", "kind": "smart", "query": "type:link" }),
+        json!({ "name": "Spare" }),
+    ]
+    .map(|folder| user.post("/v1/folders", folder).status(201));
+    let rename = user.post("/v1/tags/rename", json!({ "from": "tag0", "to": "renamed" })).status(202);
+    let variables = [
+        ("KEY", user.key.clone().expect("the user has a key")),
+        ("NOTE", note.clone()),
+        ("RULE_FOLDER", text(&ruled["id"])),
+        ("RULE_RUN", text(&ruled["ruleRunId"])),
+        ("TAG_OPERATION", text(&rename["operationId"])),
+        ("SPARE_CARD", user.note("Spare")),
+        ("SPARE_FOLDER", text(&spare["id"])),
+        ("SPARE_KEY", text(&user.post("/v1/keys", json!({})).status(201)["id"])),
+    ];
+    user.settle();
+
+    // It reads its settings from the current folder, and leaves caches there.
+    let scratch = TempDir::new().unwrap();
+    let settings = format!(
+        "{}[dictionaries]\ncards.values = {}\nfolders.values = {}\ntags.values = {}\n",
+        include_str!("../clients/schemathesis.toml"),
+        json!(cards),
+        json!([ruled["id"], plain["id"], smart["id"]]),
+        json!(tags),
+    );
+    fs::write(scratch.path().join("schemathesis.toml"), settings).unwrap();
+    let ran = Ran::of(
+        Command::new(schemathesis)
+            .current_dir(scratch.path())
+            .envs(variables)
+            .env("no_proxy", "*")
+            .args(["--config-file", "schemathesis.toml", "run"])
+            .arg(format!("{}/openapi.json", stack.rest_url)),
+    );
+
+    assert_eq!(ran.code, 0, "{}{}", ran.stdout, ran.stderr);
+    // This also shows that the key still works: a run of nothing but 401s would pass too.
+    user.settle();
 }

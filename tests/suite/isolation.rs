@@ -9,11 +9,19 @@ use teak_proto::{Core, Refusal, pb};
 use teak_tests::{Stack, User, block_on};
 use tonic::{Response, Status};
 
-use crate::uploads::{put, reserve, signed, store};
+use crate::{
+    highlights::imported,
+    pages::{gzipped, snapshot},
+    samples::{BLUE, png},
+    thumbnails::upload_thumbnail,
+    uploads::{put, reserve, signed, store},
+};
 
 /// In everything that the owner writes.
 const PRIVATE_WORD: &str = "walrus";
 const LINK: &str = "https://example.com/walrus";
+/// The id of a highlight on the owner's link.
+const HIGHLIGHT: &str = "highlight0of0the0owner0000000000";
 
 /// The outcome for another account, for no credential, and for the owner's `read` key.
 type Expected = [&'static str; 3];
@@ -87,6 +95,9 @@ struct Things {
     place: Value,
     /// The body that would make a card of a stored file.
     unclaimed: Value,
+    /// The keys of stored uploads that no link has yet.
+    snapshot: String,
+    thumbnail: String,
 }
 
 fn text(value: &Value) -> String {
@@ -108,6 +119,8 @@ impl Things {
         Self {
             email: text(&user.get("/v1/me").ok()["data"]["email"]),
             key: text(&user.post("/v1/keys", json!({ "name": word })).status(201)["id"]),
+            snapshot: text(&snapshot(user, LINK, gzipped(word, 1))["pageSnapshotKey"]),
+            thumbnail: text(&upload_thumbnail(user, &link, "image/png", png(&[BLUE]))),
             card,
             link,
             trashed,
@@ -129,6 +142,7 @@ impl Things {
             "/v1/cards?archived=include&include=content".to_owned(),
             "/v1/cards?trashed=true&include=content".to_owned(),
             format!("/v1/cards/{}", self.card),
+            format!("/v1/cards/{}/highlights", self.link),
             format!("/v1/folders/{}/rule-runs/{}", self.folder, self.run),
             format!("/v1/tags/operations/{}", self.operation),
         ];
@@ -145,6 +159,11 @@ fn call_everything(core: &Core, theirs: &Things, mine: &Things) -> Vec<Call> {
         file_key: Some(text(&theirs.unclaimed["fileKey"])),
         file_name: Some(text(&theirs.unclaimed["fileName"])),
         mime_type: Some("text/plain".into()),
+        ..Default::default()
+    };
+    let adopting = pb::NewCard {
+        url: Some("https://example.com/members".into()),
+        page_snapshot_key: Some(theirs.snapshot.clone()),
         ..Default::default()
     };
     let favorite = pb::CardChanges { is_favorited: Some(true), ..Default::default() };
@@ -182,6 +201,7 @@ fn call_everything(core: &Core, theirs: &Things, mine: &Things) -> Vec<Call> {
 
         cards.create_card(CreateCardRequest { card: linking }) => write("OK");
         cards.create_card(CreateCardRequest { card: claiming }) => write("INVALID_STORAGE_KEY");
+        cards.create_card(CreateCardRequest { card: adopting }) => write("INVALID_STORAGE_KEY");
         cards.get_card(GetCardRequest { card_id: &theirs.card }) => read("NOT_FOUND");
         cards.get_card_content(GetCardContentRequest { card_id: &theirs.card }) => read("NOT_FOUND");
         cards.update_card(UpdateCardRequest { card_id: &theirs.card, changes: favorite }) => write("NOT_FOUND");
@@ -231,6 +251,28 @@ fn call_everything(core: &Core, theirs: &Things, mine: &Things) -> Vec<Call> {
             => SIGNED;
         files.describe_file(DescribeFileRequest { file: readable.clone() }) => SIGNED;
         files.read_file(ReadFileRequest { file: readable }) => SIGNED;
+
+        reading.list_abilities(ListAbilitiesRequest {}) => read("OK");
+        reading.refresh_card(RefreshCardRequest { card_id: &theirs.card }) => write("NOT_FOUND");
+        reading.get_saved_copy(GetSavedCopyRequest { card_id: &theirs.link })
+            => ["NOT_FOUND", "UNAUTHORIZED", "NO_CONTENT"];
+        reading.save_card_pdf(SaveCardPdfRequest { card_id: &theirs.link }) => write("NOT_FOUND");
+        reading.create_snapshot_upload(CreateSnapshotUploadRequest { bytes: 5_u64 }) => write("OK");
+        reading.create_thumbnail_upload(
+            CreateThumbnailUploadRequest { card_id: &theirs.link, mime_type: "image/png", file_size: 5_u64 }
+        ) => write("NOT_FOUND");
+        reading.set_card_thumbnail(SetCardThumbnailRequest { card_id: &theirs.link, file_key: &mine.thumbnail })
+            => write("NOT_FOUND");
+        reading.set_card_thumbnail(SetCardThumbnailRequest { card_id: &mine.link, file_key: &theirs.thumbnail })
+            => write("NOT_FOUND");
+        reading.reset_card_thumbnail(ResetCardThumbnailRequest { card_id: &theirs.link }) => write("NOT_FOUND");
+
+        highlights.list_highlights(ListHighlightsRequest { card_id: &theirs.link }) => read("NOT_FOUND");
+        highlights.create_highlight(CreateHighlightRequest { card_id: &theirs.link, quote: PRIVATE_WORD })
+            => write("NOT_FOUND");
+        highlights.update_highlight(UpdateHighlightRequest { highlight_id: HIGHLIGHT, note: "Taken" })
+            => write("NOT_FOUND");
+        highlights.delete_highlight(DeleteHighlightRequest { highlight_id: HIGHLIGHT }) => write("NOT_FOUND");
     }
 }
 
@@ -250,9 +292,11 @@ fn rpcs_without_a_row(calls: &[Call]) -> Vec<String> {
 
 #[test]
 fn no_rpc_shows_or_changes_more_than_its_caller_may() {
-    let stack = Stack::start();
+    let mut stack = Stack::start();
     let (owner, other, anonymous) = (stack.user(), stack.user(), stack.anonymous());
     let (theirs, mine) = (Things::of(&owner, PRIVATE_WORD), Things::of(&other, "heron"));
+    stack.tamper(&imported(&theirs.link, HIGHLIGHT, PRIVATE_WORD));
+    let [owner, other] = [owner, other].map(|user| stack.with_key(user.key.as_deref().unwrap()));
     let reader = owner.with_scope("read");
     // A key's first use shows in the list of keys.
     reader.get("/v1/me").ok();

@@ -281,8 +281,8 @@ fn a_running_operation_blocks_the_next_and_a_failed_one_does_not() {
     let failed = tool(&user, "get_tag_operation", json!({ "operationId": started["operationId"] })).ok();
     assert!(failed["status"] == "failed" && failed["error"].is_string(), "{failed}");
     run(&user, "delete", json!({ "tag": "walks" }));
-    stack.admin().cli(&["admin", "jobs", "retry"]).ok();
-    finish(&user, &started);
+    assert_eq!(stack.admin().cli(&["admin", "jobs", "retry", "--json"]).json()["retried"], 0);
+    assert_eq!(operation(&user, &started)["status"], "failed");
 }
 
 #[test]

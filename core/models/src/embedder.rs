@@ -1,6 +1,6 @@
 //! Turns text into a vector with a sentence-embedding model in ONNX form.
 
-use std::{fs, path::Path, sync::Arc, thread};
+use std::{fs, path::Path, sync::Arc};
 
 use anyhow::{Context, Result, anyhow, bail};
 use rten::{Model, ModelOptions, RunOptions, ThreadPool};
@@ -63,8 +63,7 @@ impl Embedder {
             Some(path) => serde_json::from_slice(&fs::read(path)?).with_context(|| unreadable(path))?,
             None => Pooling::default(),
         };
-        let spare_cores = thread::available_parallelism().map_or(1, |cores| (cores.get() - 1).max(1));
-        let threads = || Arc::new(ThreadPool::with_num_threads(spare_cores.min(8)));
+        let threads = || Arc::new(crate::spare_threads());
         let embedder =
             Self { name, model, tokenizer, pooling, query_threads: threads(), background_threads: threads() };
         embedder.embed("teak", Urgency::Query).context("this is not a sentence-embedding model")?;

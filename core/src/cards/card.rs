@@ -1,13 +1,20 @@
 //! A card, as the rules see it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 use teak_proto::pb::CardType;
 
-use super::{colors::Color, file::File};
+use super::{
+    colors::Color,
+    file::File,
+    findings::{Findings, Picture},
+    stages::{Reading, Stages},
+    web_url,
+};
 use crate::{tags, text};
 
+pub const MAX_TITLE_CHARS: usize = 512;
 /// A line longer than this is prose, not a heading.
 const MAX_HEADING_CHARS: usize = 200;
 
@@ -29,45 +36,46 @@ pub struct Card {
 }
 
 /// Stored as JSON, so a field's name and shape are part of the format. A new field needs a default.
+#[serde_with::apply(_ => #[serde(skip_serializing_if = "crate::cards::is_default")])]
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Details {
     pub url: Option<String>,
     pub notes: Option<String>,
-    /// The title that a person gave.
     pub title: Option<String>,
+    /// The title is the page's, not a person's, so reading may replace it.
+    pub title_is_read: bool,
     pub tags: Vec<String>,
     pub ai_tags: Vec<String>,
+    /// Added tags that were taken off, and stay off until a refresh.
+    pub unwanted_tags: Vec<String>,
     pub source: Option<String>,
     pub source_url: Option<String>,
     pub source_title: Option<String>,
     pub colors: Vec<Color>,
     pub file: Option<File>,
-    pub price: Option<Price>,
+    /// The file key of a browser's own copy of the page, which is read in place of the link.
+    pub page_snapshot: Option<String>,
+    /// The image that a person chose for a link.
+    pub thumbnail: Option<Picture>,
+    /// The id of the card that this link's paper was saved as.
+    pub paper: Option<String>,
+    pub highlight_count: u32,
+    pub highlights_changed_at: i64,
     /// The ids of the manual folders that it is in.
     pub folders: Vec<String>,
     /// Folders that it was taken out of, whose rule leaves it alone if the rule's query is no newer than this time.
     pub kept_out: BTreeMap<String, i64>,
-    /// The steps of reading the card, by name.
-    pub stages: BTreeMap<String, Stage>,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(tag = "status", rename_all = "snake_case")]
-pub enum Stage {
-    Pending,
-    Completed { at: i64 },
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Price {
-    pub amount: f64,
-    pub currency: Option<String>,
+    pub found: Findings,
+    pub stages: Stages,
+    /// What is left to read. A card has a job for it exactly while this is set.
+    pub reading: Option<Reading>,
+    pub refreshed_at: Option<i64>,
 }
 
 impl Card {
     pub fn price(&self) -> Option<f64> {
-        self.details.price.as_ref().map(|price| price.amount)
+        self.details.found.preview.price.as_ref().map(|price| price.amount)
     }
 
     pub fn is_hidden(&self) -> bool {
@@ -82,15 +90,28 @@ impl Card {
         })
     }
 
-    /// Marks as pending whatever has to be read from a new or changed card.
-    pub fn start_reading(&mut self, now: i64) {
-        let is_link = self.kind == CardType::Link;
-        let has_picture = matches!(self.kind, CardType::Image | CardType::Video | CardType::Document);
-        let stage = |pending| if pending { Stage::Pending } else { Stage::Completed { at: now } };
-        let always = [("classify", false), ("categorize", is_link), ("metadata", true), ("renderables", has_picture)];
-        let for_links = [("archive", true), ("article", true)].into_iter().filter(|_| is_link);
-        self.details.stages =
-            always.into_iter().chain(for_links).map(|(name, pending)| (name.into(), stage(pending))).collect();
+    /// Its content, unless that is only an address.
+    pub fn prose(&self) -> &str {
+        let content = self.content.trim();
+        if !content.contains(' ') && web_url::parse(content).is_some() { "" } else { content }
+    }
+
+    /// The picture that stands for the card.
+    pub fn picture(&self) -> Option<&Picture> {
+        self.details.thumbnail.as_ref().or(self.details.found.picture.as_ref())
+    }
+
+    /// Every stored file that the card needs.
+    pub fn file_keys(&self) -> BTreeSet<&str> {
+        let (details, found) = (&self.details, &self.details.found);
+        let pictures = details.thumbnail.iter().chain(&found.picture).flat_map(|picture| &picture.renditions);
+        let single = [
+            details.file.as_ref().map(|file| &file.key),
+            details.page_snapshot.as_ref(),
+            found.icon.as_ref(),
+            found.copy.as_ref().map(|copy| &copy.key),
+        ];
+        single.into_iter().flatten().chain(pictures).chain(found.images.values()).map(String::as_str).collect()
     }
 }
 

@@ -7,7 +7,8 @@ use crate::{
     Library,
     accounts::Actor,
     error::{Result, invalid},
-    files, ids, limits, tags, text,
+    files::{Purpose, claims},
+    ids, limits, tags, text,
     write::Tx,
 };
 
@@ -61,8 +62,13 @@ pub fn draft(mut sent: pb::NewCard) -> Result<Card> {
     if source_title.is_some() && source_url.is_none() {
         return Err(invalid("sourceTitle: needs `sourceUrl`"));
     }
-    let details = Details { url, source_url, source_title, ..remarks(&sent)? };
-    classify(Card { kind: asked, content, details, ..Card::default() })
+    let details =
+        Details { url, source_url, source_title, page_snapshot: sent.page_snapshot_key.take(), ..remarks(&sent)? };
+    let card = classify(Card { kind: asked, content, details, ..Card::default() })?;
+    if card.details.page_snapshot.is_some() && (card.kind != CardType::Link || card.details.url.is_none()) {
+        return Err(invalid("pageSnapshotKey: only a link can have a snapshot"));
+    }
+    Ok(card)
 }
 
 /// What any kind of card can be sent with.
@@ -111,24 +117,38 @@ fn bare_link(card: &Card) -> Option<String> {
 
 /// Stores a draft, unless it is a link that is already saved: then that card moves to the top.
 pub async fn save(tx: &mut Tx<'_>, draft: Card) -> Result<Saved> {
+    if let Some(key) = &draft.details.page_snapshot {
+        claims::check_free(tx, "pageSnapshotKey", key, Purpose::Snapshot).await?;
+    }
     if let Some(hash) = bare_link(&draft)
         && let Some(before) = read::newest_with_link(tx.db, tx.actor.owner, &hash).await?
     {
         tx.library.limits.spend_creation(tx.actor)?;
         let mut card = Card { saved_at: tx.now, archived_at: None, ..before.clone() };
+        // Sending the browser's copy is how a person answers a page that Teak could not read.
+        if draft.details.page_snapshot.is_some() && card.article().is_none() {
+            card.details.page_snapshot = draft.details.page_snapshot;
+            card.start_reading(true, tx.now);
+        }
         tx.put_card(Some(&before), &mut card).await?;
         return Ok(Saved { card, resaved: true, was_archived: before.archived_at.is_some() });
     }
     limits::check_room(tx).await?;
-    // A file's creation was spent when its upload was asked for.
-    if draft.details.file.is_none() {
-        tx.library.limits.spend_creation(tx.actor)?;
+    match &draft.details.file {
+        // Its creation was spent when its upload was asked for.
+        Some(file) => {
+            claims::check_free(tx, "fileKey", &file.key, Purpose::Card).await?;
+            claims::rename(tx.db, &file.key, &file.name).await?;
+        }
+        None => tx.library.limits.spend_creation(tx.actor)?,
     }
+    Ok(Saved { card: insert(tx, draft).await?, resaved: false, was_archived: false })
+}
+
+/// Stores a draft that has passed every check.
+pub async fn insert(tx: &mut Tx<'_>, draft: Card) -> Result<Card> {
     let mut card = Card { key: tx.new_key(), id: ids::new_id(), created_at: tx.now, saved_at: tx.now, ..draft };
-    card.start_reading(tx.now);
+    card.start_reading(true, tx.now);
     tx.put_card(None, &mut card).await?;
-    if let Some(file) = &card.details.file {
-        files::upload::claim(tx.db, &file.key, &file.name, card.key).await?;
-    }
-    Ok(Saved { card, resaved: false, was_archived: false })
+    Ok(card)
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use teak_proto::pb::CardType;
 
-use super::{Card, links, web_url};
+use super::{Card, links, styles, web_url};
 use crate::{
     error::Result,
     store::{Sql, sql},
@@ -16,6 +16,8 @@ use crate::{
 pub enum Facet {
     /// Own and added tags, folded.
     Tag,
+    /// The stems of a tag that a person gave to a card that is not hidden.
+    OwnTag,
     Site,
     /// The id of a folder that the card is in.
     Folder,
@@ -33,6 +35,7 @@ impl From<Facet> for Sql {
     fn from(facet: Facet) -> Self {
         Self::from(match facet {
             Facet::Tag => "tag",
+            Facet::OwnTag => "own",
             Facet::Site => "site",
             Facet::Folder => "folder",
             Facet::SameLink => "link",
@@ -56,6 +59,11 @@ pub fn of(card: &Card) -> BTreeSet<(Facet, String)> {
     let details = &card.details;
     let mut facets = BTreeSet::new();
     facets.extend(details.tags.iter().chain(&details.ai_tags).map(|tag| (Facet::Tag, tags::fold(tag))));
+    if !card.is_hidden() {
+        facets.extend(details.tags.iter().map(|tag| (Facet::OwnTag, tags::stems(tag))));
+    }
+    facets.extend(styles::of(card).map(|style| (Facet::Style, style.to_owned())));
+    facets.extend(details.found.preview.category.clone().map(|category| (Facet::Category, category)));
     facets.extend(details.folders.iter().map(|id| (Facet::Folder, id.clone())));
     facets.extend(links::named_in(&card.content).map(|id| (Facet::LinksTo, id.to_owned())));
     let page = details.url.as_ref().or(details.source_url.as_ref()).and_then(|url| web_url::parse(url));

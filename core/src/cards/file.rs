@@ -11,7 +11,8 @@ use crate::{
     Library,
     accounts::Actor,
     error::{Result, invalid, refuse},
-    files::{self, Stored, formats::Described},
+    files::{self, Purpose, Stored, claims, formats::Described},
+    store::Db,
 };
 
 /// Part of `Details`, so its field names are part of the format.
@@ -26,23 +27,33 @@ pub struct File {
     pub language: Option<String>,
 }
 
+impl File {
+    pub fn new(key: String, size: u64, Described { name, mime_type, format, .. }: Described) -> Self {
+        let (extension, kind) = (format.extension.into(), format.kind.into());
+        Self { key, name, mime_type, size, extension, kind, language: format.language.map(Into::into) }
+    }
+}
+
 pub async fn draft(library: &Library, actor: &Actor, sent: pb::NewCard) -> Result<Card> {
-    if sent.url.is_some() || sent.source_url.is_some() || sent.source_title.is_some() {
-        return Err(invalid("fileKey: a file cannot also have `url` or `sourceUrl`"));
+    if [&sent.url, &sent.source_url, &sent.source_title, &sent.page_snapshot_key].iter().any(|field| field.is_some()) {
+        return Err(invalid("fileKey: a file cannot also have `url`, `sourceUrl` or `pageSnapshotKey`"));
     }
     let (Some(name), Some(mime_type)) = (&sent.file_name, &sent.mime_type) else {
         return Err(invalid("fileKey: needs `fileName` and `mimeType`"));
     };
     fields::check_content(sent.content())?;
     let remarks = create::remarks(&sent)?;
-    let Described { name, mime_type, card_type, format } = Described::new(name, mime_type)?;
+    let described = Described::new(name, mime_type)?;
+    let card_type = described.card_type;
     if ![CardType::Unspecified, card_type].contains(&sent.r#type()) {
         return Err(refuse(Reason::TypeMismatch, format!("cardType: this file makes a card of the type {card_type}")));
     }
-    let stored = files::upload::finished(library, actor, sent.file_key()).await?;
+    let uploaded =
+        async |db: &mut Db| claims::uploaded(db, actor.owner, "fileKey", sent.file_key(), Purpose::Card).await;
+    let stored = library.store.read(uploaded).await?;
     let etag = sent.file_etag.as_deref().map(|etag| etag.trim().trim_start_matches("W/").trim_matches('"'));
     for (field, differs) in [
-        ("mimeType", mime_type != stored.mime_type),
+        ("mimeType", described.mime_type != stored.mime_type),
         ("fileSize", sent.file_size.is_some_and(|size| size != stored.size())),
         ("fileEtag", etag.is_some() && etag != stored.etag.as_deref()),
     ] {
@@ -52,16 +63,8 @@ pub async fn draft(library: &Library, actor: &Actor, sent: pb::NewCard) -> Resul
     }
     let content =
         if card_type == CardType::Text { markdown(library, &stored).await? } else { sent.content().trim().into() };
-    let file = File {
-        size: stored.size(),
-        key: stored.key,
-        name: name.clone(),
-        mime_type,
-        extension: format.extension.into(),
-        kind: format.kind.into(),
-        language: format.language.map(Into::into),
-    };
-    let details = Details { title: Some(name), file: Some(file), ..remarks };
+    let file = File::new(stored.key.clone(), stored.size(), described);
+    let details = Details { title: Some(file.name.clone()), file: Some(file), ..remarks };
     Ok(Card { kind: card_type, content, details, ..Card::default() })
 }
 
@@ -74,6 +77,6 @@ async fn markdown(library: &Library, file: &Stored) -> Result<String> {
         Ok(_) => "it holds NUL (U+0000), as UTF-16 does".into(),
         Err(fault) => format!("byte {} is not valid in it", fault.utf8_error().valid_up_to()),
     };
-    files::cleanup::abandon(library, &file.key).await?;
+    files::cleanup::abandon(library, std::slice::from_ref(&file.key)).await?;
     Err(refuse(Reason::InvalidUtf8, format!("a Markdown file must be saved as UTF-8, and {fault}")))
 }

@@ -7,7 +7,8 @@ pub mod colors;
 pub mod create;
 pub mod facets;
 pub mod fields;
-mod file;
+pub mod file;
+pub mod findings;
 pub mod idempotency;
 mod links;
 pub mod page;
@@ -15,11 +16,19 @@ mod palette;
 pub mod pins;
 mod quote;
 pub mod read;
+pub mod stages;
 pub mod storage;
+pub mod styles;
+pub mod texts;
 pub mod trash;
 pub mod update;
 pub mod view;
 pub mod web_url;
 
-pub use card::{Card, Details};
+pub use card::{Card, Details, MAX_TITLE_CHARS};
 pub use facets::Facet;
+
+/// Most fields of most cards are empty, and are left out of what is stored.
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}

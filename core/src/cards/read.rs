@@ -1,15 +1,18 @@
 //! Reading one card.
 
+use teak_extract::{MAX_TEXT_CHARS, markdown};
 use teak_proto::{
     Reason,
     pb::{self, CardType, ContentKind},
 };
 
-use super::{Card, Facet, storage, view, web_url};
+use super::{Card, Facet, findings::image_name, storage, texts, view, web_url};
 use crate::{
     Library,
     accounts::Actor,
     error::{Result, refuse},
+    files::download,
+    ids::DAY,
     store::{Db, sql},
 };
 
@@ -26,24 +29,62 @@ pub async fn content(
     actor: &Actor,
     request: pb::GetCardContentRequest,
 ) -> Result<pb::GetCardContentResponse> {
-    let card = library.store.read(async |db| storage::live(db, actor.owner, &request.card_id).await).await?;
-    match (request.kind(), card.kind) {
-        (ContentKind::Unspecified | ContentKind::Content, CardType::Text | CardType::Quote) => {
-            Ok(pb::GetCardContentResponse {
-                card_id: card.id,
-                kind: ContentKind::Content.into(),
-                char_count: card.content.chars().count() as u32,
-                text: card.content,
-                truncated: false,
-            })
+    let found = library.store.snapshot(async |db| {
+        let card = storage::live(db, actor.owner, &request.card_id).await?;
+        let kinds = match request.kind() {
+            ContentKind::Unspecified => &[ContentKind::Document, ContentKind::Transcript, ContentKind::Content][..],
+            one => &[one],
+        };
+        for &kind in kinds {
+            if let Some((text, truncated)) = text_of(library, db, &card, kind).await? {
+                let char_count = text.chars().count() as u32;
+                return Ok(pb::GetCardContentResponse {
+                    card_id: card.id,
+                    kind: kind.into(),
+                    char_count,
+                    text,
+                    truncated,
+                });
+            }
         }
-        (ContentKind::Unspecified, kind) => {
-            Err(refuse(Reason::NoContent, format!("this {kind} card has no stored text")))
+        let which = match request.kind() {
+            ContentKind::Unspecified if card.article().is_some() => " but its article; ask for the kind article".into(),
+            ContentKind::Unspecified => String::new(),
+            kind => format!(" of the kind {kind}"),
+        };
+        Err(refuse(Reason::NoContent, format!("this {} card has no stored text{which}", card.kind)))
+    });
+    found.await
+}
+
+/// The text, and whether it was cut short.
+async fn text_of(library: &Library, db: &mut Db, card: &Card, kind: ContentKind) -> Result<Option<(String, bool)>> {
+    let found = &card.details.found;
+    let stored = match kind {
+        ContentKind::Article => card.article(),
+        ContentKind::Document => card.document(),
+        ContentKind::Transcript => {
+            return Ok(found.transcript.as_ref().map(|text| (text.clone(), text.chars().count() >= MAX_TEXT_CHARS)));
         }
-        (wanted, kind) => {
-            Err(refuse(Reason::NoContent, format!("this {kind} card has no stored text of the kind {wanted}")))
-        }
+        _ => return Ok(matches!(card.kind, CardType::Text | CardType::Quote).then(|| (card.content.clone(), false))),
+    };
+    let Some((kind, digest)) = stored else { return Ok(None) };
+    let mut text = texts::stored(db, card, kind).await?;
+    if !found.images.is_empty() {
+        let own_copy = |key: &String| download::url_lasting(library, key, "image", 7 * DAY);
+        text = markdown::with_images(&text, |address| found.images.get(&image_name(address)).map(own_copy));
     }
+    Ok(Some((text, digest.is_truncated)))
+}
+
+pub async fn saved_copy(
+    library: &Library,
+    actor: &Actor,
+    request: pb::GetSavedCopyRequest,
+) -> Result<pb::GetSavedCopyResponse> {
+    let card = library.store.read(async |db| storage::live(db, actor.owner, &request.card_id).await).await?;
+    let copy = card.details.found.copy.ok_or_else(|| refuse(Reason::NoContent, "this card has no saved copy"))?;
+    Ok(pb::GetSavedCopyResponse { url: download::url(library, &copy.key, "copy") })
 }
 
 pub async fn duplicate(

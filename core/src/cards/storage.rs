@@ -6,7 +6,7 @@ use anyhow::{Context, anyhow};
 use diesel::prelude::*;
 use diesel_async::RunQueryDsl;
 
-use super::{Card, facets};
+use super::{Card, facets, stages::Reading, texts};
 use crate::{
     error::{Result, not_found},
     files, folders, ids,
@@ -113,7 +113,7 @@ pub async fn by_keys(db: &mut Db, keys: &[i64]) -> Result<Vec<Card>> {
 
 impl Tx<'_> {
     /// Stores a new or changed card with everything that follows from it: what folder rules add, its place in the
-    /// order of changes, the account's count, its facets, its words and its jobs. Every change to a card ends here,
+    /// order of changes, the account's count, its facets, words, files and jobs. Every change to a card ends here,
     /// with the card as it was `before`. It refuses nothing, so a caller that checks first and calls this last cannot
     /// leave half a change.
     pub async fn put_card(&mut self, before: Option<&Card>, card: &mut Card) -> Result<()> {
@@ -145,16 +145,36 @@ impl Tx<'_> {
             if self.library.meaning.is_on() && before.is_none_or(|before| meaning::hash(before) != row.meaning_hash) {
                 self.queue(Kind::Embed, card.key).await?;
             }
+            files::claims::update(self, card.key, before.map(Card::file_keys).unwrap_or_default(), card.file_keys())
+                .await?;
+            if let Some(before) = before {
+                texts::remove_lost(self.db, before, card).await?;
+            }
+            self.follow_reading(before, card).await?;
         }
         Ok(())
     }
 
-    /// Deletes a card in Trash for good. Its file goes once `files::cleanup::remove_discarded` has run.
+    /// The job for an earlier step goes, so a result made from the card as it was cannot commit.
+    async fn follow_reading(&mut self, before: Option<&Card>, card: &Card) -> Result<()> {
+        let (old, new) = (before.and_then(|before| before.details.reading.as_ref()), card.details.reading.as_ref());
+        if let Some(old) = old.filter(|&old| Some(old) != new) {
+            self.cancel(old.job(), card.key).await?;
+        }
+        if let Some(new) = new.filter(|&new| Some(new) != old) {
+            self.queue(new.job(), card.key).await?;
+        }
+        Ok(())
+    }
+
+    /// Deletes a card in Trash for good.
     pub async fn erase_card(&mut self, card: &Card) -> Result<()> {
-        files::cleanup::discard(self.db, sql!("card = ?", card.key)).await?;
+        self.has_discarded |= files::cleanup::discard(self.db, sql!("card = ?", card.key)).await? > 0;
+        for kind in card.details.reading.iter().map(Reading::job).chain([Kind::Embed]) {
+            self.cancel(kind, card.key).await?;
+        }
         words::remove(self, card.key).await?;
         for statement in [
-            sql!("DELETE FROM jobs WHERE kind = ? AND subject = ?", Kind::Embed.name(), card.key),
             sql!("DELETE FROM cards WHERE key = ?", card.key),
             sql!(
                 "INSERT INTO deleted_cards (owner, deleted_at, id) VALUES (?, ?, ?)",

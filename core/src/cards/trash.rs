@@ -8,10 +8,9 @@ use crate::{
     Library,
     accounts::Actor,
     error::{Result, refuse},
-    files,
     ids::DAY,
     limits,
-    store::sql,
+    store::{Db, sql},
     write::Tx,
 };
 
@@ -44,6 +43,12 @@ pub async fn restore(
     restored.await.map(|()| pb::RestoreCardResponse {})
 }
 
+/// A card for a call that tells Trash apart from what does not exist.
+pub async fn outside(db: &mut Db, owner: i64, id: &str) -> Result<Card> {
+    let card = Some(storage::any(db, owner, id).await?).filter(|card| card.trashed_at.is_none());
+    card.ok_or_else(|| refuse(Reason::Conflict, "the card is in Trash; restore it first"))
+}
+
 pub async fn set_trashed(tx: &mut Tx<'_>, before: &Card, trashed: bool) -> Result<()> {
     if before.trashed_at.is_some() == trashed {
         return Ok(());
@@ -63,9 +68,7 @@ async fn erase(library: &Library, actor: &Actor, id: &str) -> Result<()> {
         card if card.trashed_at.is_some() => tx.erase_card(&card).await,
         _ => Err(refuse(Reason::NotInTrash, "only a card in Trash can be deleted for good")),
     });
-    erased.await?;
-    files::cleanup::try_to_remove_discarded(library).await;
-    Ok(())
+    erased.await
 }
 
 pub async fn empty_expired(library: &Library, now: i64) -> Result<()> {

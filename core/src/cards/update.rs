@@ -6,11 +6,12 @@ use teak_proto::{
 };
 
 use super::{
-    Card,
+    Card, MAX_TITLE_CHARS,
     colors::Color,
     fields,
+    findings::Findings,
     palette::{self, MAX_COLORS},
-    pins, quote, storage, view,
+    pins, quote, storage, trash, view,
 };
 use crate::{
     Library,
@@ -20,7 +21,6 @@ use crate::{
     write::Tx,
 };
 
-const MAX_TITLE_CHARS: usize = 512;
 const MAX_TAGS_AT_ONCE: usize = 20;
 
 pub async fn update(
@@ -41,10 +41,7 @@ pub async fn set_done(
     request: pb::SetCardDoneRequest,
 ) -> Result<pb::SetCardDoneResponse> {
     let card = library.write(actor, async |tx| {
-        let before = storage::any(tx.db, actor.owner, &request.card_id).await?;
-        if before.trashed_at.is_some() {
-            return Err(refuse(Reason::Conflict, "the card is in Trash; restore it first"));
-        }
+        let before = trash::outside(tx.db, actor.owner, &request.card_id).await?;
         if before.kind != CardType::Link {
             return Err(refuse(Reason::TypeMismatch, "only a link can be marked done"));
         }
@@ -66,8 +63,11 @@ pub async fn change(tx: &mut Tx<'_>, id: &str, changes: pb::CardChanges) -> Resu
     change_tags(&mut card, &changes)?;
     change_text(&mut card, &changes)?;
     change_colors(&mut card, &changes)?;
-    if (&card.content, &card.details.url) != (&before.content, &before.details.url) {
-        card.start_reading(tx.now);
+    if card.kind == CardType::Link && card.details.url != before.details.url {
+        forget_page(&mut card)?;
+        card.start_reading(true, tx.now);
+    } else if card.content != before.content {
+        card.read_edit(tx.now);
     }
     card.is_favorited = changes.is_favorited.unwrap_or(card.is_favorited);
     match changes.is_archived {
@@ -85,6 +85,17 @@ pub async fn change(tx: &mut Tx<'_>, id: &str, changes: pb::CardChanges) -> Resu
     Ok(card)
 }
 
+fn forget_page(card: &mut Card) -> Result<()> {
+    let details = &mut card.details;
+    if details.highlight_count > 0 {
+        return Err(refuse(Reason::Conflict, "url: the card has highlights in its present page; delete them first"));
+    }
+    details.title.take_if(|_| details.title_is_read);
+    (details.found, details.ai_tags) = (Findings::default(), Vec::new());
+    (details.page_snapshot, details.thumbnail, details.paper) = (None, None, None);
+    Ok(())
+}
+
 /// The values of a list that may be left out, but not be empty or too long.
 fn some<'a>(name: &str, list: &'a Option<pb::Strings>, max: usize) -> Result<&'a [String]> {
     match list {
@@ -100,8 +111,8 @@ fn change_tags(card: &mut Card, changes: &pb::CardChanges) -> Result<()> {
     details.tags = tags::tidy(own.iter().chain(some("tags", &changes.add_tags, MAX_TAGS_AT_ONCE)?))?;
     let unwanted = some("tags", &changes.remove_tags, MAX_TAGS_AT_ONCE)?;
     tags::remove(&mut details.tags, unwanted);
-    tags::remove(&mut details.ai_tags, unwanted);
-    tags::remove(&mut details.ai_tags, some("removeAiTags", &changes.remove_ai_tags, tags::MAX_PER_CARD)?);
+    tags::reject(details, unwanted);
+    tags::reject(details, some("removeAiTags", &changes.remove_ai_tags, tags::MAX_PER_CARD)?);
     Ok(())
 }
 
@@ -114,7 +125,7 @@ fn change_text(card: &mut Card, changes: &pb::CardChanges) -> Result<()> {
         details.notes = fields::notes(notes)?;
     }
     if let Some(title) = &changes.metadata_title {
-        details.title = text::label(title, MAX_TITLE_CHARS);
+        (details.title, details.title_is_read) = (text::label(title, MAX_TITLE_CHARS), false);
     }
     let Some(content) = &changes.content else { return Ok(()) };
     fields::check_content(content)?;

@@ -2,9 +2,10 @@
 
 use teak_proto::pb::{self, CardType, FieldGroup};
 
-use super::{Card, card::Stage, links};
-use crate::{Library, error::Result, files, store::Db};
+use super::{Card, file::File, links, stages::METADATA};
+use crate::{Library, error::Result, files::download, store::Db};
 
+const WORDS_A_MINUTE: u32 = 230;
 const EVERY_GROUP: [FieldGroup; 3] = [FieldGroup::Content, FieldGroup::Metadata, FieldGroup::Processing];
 
 /// The base fields, and the groups asked for.
@@ -13,13 +14,15 @@ pub fn listed(library: &Library, card: Card, groups: &[FieldGroup]) -> pb::Card 
     let processing = groups.contains(&FieldGroup::Processing).then(|| processing(&card));
     let is_hidden = card.is_hidden();
     let details = card.details;
-    let content = pb::CardContent { content: card.content, notes: details.notes, ai_summary: None };
+    let content = pb::CardContent { content: card.content, notes: details.notes, ai_summary: details.found.summary };
     pb::Card {
         app_url: format!("{}/?card={}", library.config.public_url, card.id),
         id: card.id,
         r#type: card.kind.into(),
         url: details.url,
         metadata_title: details.title,
+        metadata_description: details.found.preview.description,
+        highlight_count: details.highlight_count,
         source_url: details.source_url,
         source_title: details.source_title,
         tags: details.tags,
@@ -52,37 +55,96 @@ pub async fn single(library: &Library, db: &mut Db, owner: i64, card: Card) -> R
 }
 
 fn metadata(library: &Library, card: &Card) -> pb::CardMetadata {
-    let colors = card.details.colors.iter().map(|color| pb::Color { hex: color.hex.clone(), name: color.name.clone() });
-    let of_file = card.details.file.clone().map(|file| pb::CardMetadata {
-        file_url: Some(files::download::url(library, &file.key, &file.name)),
-        file_preview: (file.extension == "gif").then(|| pb::FilePreview { animated: Some(true), ..Default::default() }),
+    let (details, found) = (&card.details, &card.details.found);
+    let colors = details.colors.iter().map(|color| pb::Color { hex: color.hex.clone(), name: color.name.clone() });
+    let rendition = |at: usize, name| Some(download::url(library, card.picture()?.renditions.get(at)?, name));
+    let bars = |bars: &[u8]| bars.iter().map(|&bar| bar.into()).collect();
+    pb::CardMetadata {
+        detail_url: rendition(0, "detail"),
+        thumbnail_url: rendition(1, "thumbnail"),
+        compact_url: rendition(2, "compact"),
+        placeholder_url: rendition(3, "placeholder"),
+        colors: colors.collect(),
+        audio_waveform: found
+            .waveform
+            .as_ref()
+            .map(|wave| pb::Waveform { grid: bars(&wave.grid), detail: bars(&wave.detail) }),
+        is_deleted: card.trashed_at.is_some(),
+        ..match &details.file {
+            Some(file) => of_file(library, card, file.clone()),
+            None => of_link(library, card),
+        }
+    }
+}
+
+fn of_file(library: &Library, card: &Card, file: File) -> pb::CardMetadata {
+    let (counts, picture) = (&card.details.found.counts, card.picture().filter(|_| card.kind != CardType::Document));
+    let preview = pb::FilePreview {
+        animated: (file.extension == "gif").then_some(true),
+        page_count: counts.pages,
+        slide_count: counts.slides,
+        archive_file_count: counts.files,
+        archive_directory_count: counts.directories,
+        inspected_entry_count: counts.files.zip(counts.directories).map(|(files, directories)| files + directories),
+        color_variable_count: counts.color_variables,
+    };
+    pb::CardMetadata {
+        file_url: Some(download::url(library, &file.key, &file.name)),
+        file_preview: (preview != pb::FilePreview::default()).then_some(preview),
         file_name: Some(file.name),
         mime_type: Some(file.mime_type),
         file_extension: Some(file.extension),
         file_kind: Some(file.kind),
         file_language: file.language,
         file_size: Some(file.size),
+        file_width: picture.map(|picture| picture.width),
+        file_height: picture.map(|picture| picture.height),
+        ..Default::default()
+    }
+}
+
+fn of_link(library: &Library, card: &Card) -> pb::CardMetadata {
+    let (found, preview) = (&card.details.found, card.details.found.preview.clone());
+    let image = card.picture().map(|picture| pb::PreviewMedia {
+        r#type: "image".into(),
+        url: download::url(library, &picture.renditions[0], "image"),
+        content_type: Some(picture.mime_type.clone()),
+        width: Some(picture.width),
+        height: Some(picture.height),
         ..Default::default()
     });
-    pb::CardMetadata { colors: colors.collect(), is_deleted: card.trashed_at.is_some(), ..of_file.unwrap_or_default() }
+    let size =
+        |words: u32| pb::ArticleSize { word_count: words, reading_minutes: words.div_ceil(WORDS_A_MINUTE).max(1) };
+    pb::CardMetadata {
+        link_preview_title: preview.title,
+        link_preview_description: preview.description,
+        link_site_name: preview.site_name,
+        link_author: preview.author,
+        link_publisher: preview.publisher,
+        link_published_at: preview.published_at,
+        link_category: preview.category,
+        link_price: preview.price.map(|price| pb::Price { amount: price.amount, currency: price.currency }),
+        link_facts: preview.facts.into_iter().map(|fact| pb::Fact { label: fact.label, value: fact.value }).collect(),
+        link_favicon_url: found.icon.as_ref().map(|key| download::url(library, key, "icon")),
+        link_preview_image_url: image.as_ref().map(|image| image.url.clone()),
+        link_preview_media: image.into_iter().collect(),
+        thumbnail_overridden: card.details.thumbnail.is_some(),
+        article: card.article().map(|(_, digest)| size(digest.words)),
+        archive: found.copy.as_ref().map(|copy| pb::SavedCopy {
+            kind: if copy.is_full { "full" } else { "text_only" }.into(),
+            bytes: copy.bytes,
+            captured_at: copy.captured_at,
+        }),
+        ..Default::default()
+    }
 }
 
 fn processing(card: &Card) -> pb::CardProcessing {
-    let stages = card.details.stages.iter().map(|(name, stage)| {
-        let stage = match *stage {
-            Stage::Pending => pb::Stage { status: "pending".into(), ..Default::default() },
-            Stage::Completed { at } => pb::Stage {
-                status: "completed".into(),
-                completed_at: Some(at),
-                confidence: Some(1.0),
-                ..Default::default()
-            },
-        };
-        (name.clone(), stage)
-    });
-    let mut processing = pb::CardProcessing { processing_status: stages.collect(), ..Default::default() };
-    if card.kind == CardType::Link {
-        processing.metadata_status = processing.processing_status.get("metadata").map(|stage| stage.status.clone());
+    let processing_status = card.details.stages.shown();
+    let metadata = processing_status.get(METADATA).filter(|_| card.kind == CardType::Link);
+    pb::CardProcessing {
+        ai_transcript: card.details.found.transcript.clone(),
+        metadata_status: metadata.map(|stage| stage.status.replace("in_progress", "pending")),
+        processing_status,
     }
-    processing
 }

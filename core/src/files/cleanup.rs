@@ -13,18 +13,24 @@ use crate::{
 
 const UNCLAIMED_KEPT_FOR: i64 = DAY;
 
-pub async fn discard(db: &mut Db, which: Sql) -> Result<()> {
-    sql!("UPDATE files SET state = ?, card = NULL WHERE ?", DISCARDED, which).execute(db).await.map(drop)
+pub async fn discard(db: &mut Db, which: Sql) -> Result<usize> {
+    sql!("UPDATE files SET state = ?, card = NULL WHERE ?", DISCARDED, which).execute(db).await
 }
 
 pub async fn discard_unclaimed(db: &mut Db, now: i64) -> Result<()> {
-    discard(db, sql!("card IS NULL AND created_at < ?", now - UNCLAIMED_KEPT_FOR)).await
+    discard(db, sql!("card IS NULL AND created_at < ?", now - UNCLAIMED_KEPT_FOR)).await.map(drop)
 }
 
-/// Removes an upload that no card can be made from.
-pub async fn abandon(library: &Library, key: &str) -> Result<()> {
-    library.store.transact(async |db| discard(db, sql!("key = ? AND card IS NULL", key)).await).await?;
-    try_to_remove_discarded(library).await;
+/// Removes those of these files that no card has claimed.
+pub async fn abandon(library: &Library, keys: &[String]) -> Result<()> {
+    if keys.is_empty() {
+        return Ok(());
+    }
+    // The plus keeps SQLite from walking every unclaimed file.
+    let unclaimed = sql!("key IN (?) AND +card IS NULL", Sql::join(keys, ", "));
+    if library.store.transact(async |db| discard(db, unclaimed).await).await? > 0 {
+        try_to_remove_discarded(library).await;
+    }
     Ok(())
 }
 

@@ -14,7 +14,11 @@ use crate::{
 
 /// Good for one to two hours. It stays the same for an hour, so that a browser can cache the file.
 pub fn url(library: &Library, key: &str, name: &str) -> String {
-    let token = Access::Read.token(library, key, (ids::now() / HOUR + 2) * HOUR);
+    url_lasting(library, key, name, HOUR)
+}
+
+pub fn url_lasting(library: &Library, key: &str, name: &str, at_least: i64) -> String {
+    let token = Access::Read.token(library, key, (ids::now() / HOUR + 1) * HOUR + at_least);
     let name: String = url::form_urlencoded::byte_serialize(name.replace(' ', "-").as_bytes()).collect();
     format!("{}/files/cards/stored/file/{key}/{name}?token={token}", library.config.public_url)
 }

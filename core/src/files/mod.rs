@@ -1,17 +1,20 @@
 //! The bytes of cards, and the signed URLs that move them.
 
+pub mod claims;
 pub mod cleanup;
 pub mod download;
 pub mod formats;
+pub mod made;
 pub mod upload;
 
-use std::path::Path;
+use std::{fs::File, io::Write, path::Path, sync::Arc};
 
 use anyhow::Context;
 use base64::{Engine, prelude::BASE64_URL_SAFE_NO_PAD};
 use bytes::Bytes;
 use diesel::prelude::*;
 use diesel_async::RunQueryDsl;
+use futures_util::TryStreamExt;
 use hmac::Mac;
 use object_store::{ObjectStoreExt, local::LocalFileSystem};
 use teak_proto::{Reason, pb};
@@ -20,7 +23,7 @@ use crate::{
     Library,
     error::{Result, refuse},
     ids,
-    store::{self, schema::files},
+    store::{self, Db, schema::files},
 };
 
 const RESERVED: &str = "reserved";
@@ -28,8 +31,28 @@ const WRITING: &str = "writing";
 const STORED: &str = "stored";
 const DISCARDED: &str = "discarded";
 
+/// What a file was stored for. It can be claimed for nothing else.
+#[derive(Clone, Copy)]
+pub enum Purpose {
+    Card,
+    Thumbnail,
+    Snapshot,
+    Made,
+}
+
+impl Purpose {
+    fn word(self) -> &'static str {
+        match self {
+            Self::Card => "card",
+            Self::Thumbnail => "thumbnail",
+            Self::Snapshot => "snapshot",
+            Self::Made => "made",
+        }
+    }
+}
+
 pub struct Files {
-    objects: LocalFileSystem,
+    objects: Arc<LocalFileSystem>,
 }
 
 impl Files {
@@ -37,12 +60,22 @@ impl Files {
         let folder = data_dir.join("files");
         store::private_folder(&folder)
             .with_context(|| format!("cannot write to the data folder {}", data_dir.display()))?;
-        Ok(Self { objects: LocalFileSystem::new_with_prefix(folder)?.with_fsync(true) })
+        Ok(Self { objects: LocalFileSystem::new_with_prefix(folder)?.with_fsync(true).into() })
     }
 
     /// Only for a file that is known to be small.
     pub async fn bytes(&self, key: &str) -> Result<Bytes> {
         Ok(self.objects.get(&location(key)).await?.bytes().await?)
+    }
+
+    /// A copy with no name on this machine, for a parser to read.
+    pub async fn local_copy(&self, key: &str) -> Result<File> {
+        let mut chunks = self.objects.get(&location(key)).await?.into_stream();
+        let mut copy = tempfile::tempfile()?;
+        while let Some(chunk) = chunks.try_next().await? {
+            copy.write_all(&chunk)?;
+        }
+        Ok(copy)
     }
 }
 
@@ -58,6 +91,7 @@ pub struct Stored {
     pub key: String,
     owner: i64,
     state: String,
+    purpose: String,
     name: String,
     pub mime_type: String,
     size: i64,
@@ -67,8 +101,19 @@ pub struct Stored {
 }
 
 impl Stored {
+    /// A row for a file whose bytes are still to come.
+    fn reserved(owner: i64, purpose: Purpose, name: String, mime_type: String, size: u64) -> Self {
+        let (key, state, purpose) = (format!("{owner}-{}", ids::new_id()), RESERVED.into(), purpose.word().into());
+        let (size, created_at) = (size as i64, ids::now());
+        Self { key, owner, state, purpose, name, mime_type, size, etag: None, card: None, created_at }
+    }
+
+    async fn load(db: &mut Db, key: &str) -> Result<Option<Self>> {
+        Ok(files::table.find(key).get_result(db).await.optional()?)
+    }
+
     async fn find(library: &Library, key: &str) -> Result<Option<Self>> {
-        library.store.read(async |db| Ok(files::table.find(key).get_result(db).await.optional()?)).await
+        library.store.read(async |db| Self::load(db, key).await).await
     }
 
     pub fn size(&self) -> u64 {

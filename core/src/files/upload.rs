@@ -1,20 +1,22 @@
-//! A file's way in: reserved, written, and claimed by a card.
+//! A file's way in: reserved, and then written.
 
 use std::{sync::Arc, time::Duration};
 
 use anyhow::anyhow;
 use bytes::Bytes;
 use diesel_async::RunQueryDsl;
+use http::StatusCode;
 use object_store::{ObjectStoreExt, WriteMultipart};
 use sha2::{Digest, Sha256};
 use teak_proto::{
     Reason,
     pb::{self, CardType},
+    words::THUMBNAIL_TYPES,
 };
 use tonic::Streaming;
 
 use super::{
-    Access, RESERVED, STORED, Stored, WRITING,
+    Access, Purpose, RESERVED, STORED, Stored, WRITING,
     formats::{self, Described},
     location,
 };
@@ -23,15 +25,18 @@ use crate::{
     accounts::Actor,
     cards::fields,
     error::{Error, Result, invalid, not_found, refuse},
-    ids::{self, SECOND},
+    ids::SECOND,
     limits,
-    store::{Db, schema::files, sql},
+    store::{schema::files, sql},
+    write::Tx,
 };
 
-const MAX_BYTES: u64 = 100 << 20;
+pub const MAX_BYTES: u64 = 100 << 20;
+/// For a thumbnail or a snapshot.
+const MAX_SMALL_BYTES: u64 = 20 << 20;
 const BEGIN_WITHIN_SECONDS: u32 = 600;
 const LONGEST_SILENCE: Duration = Duration::from_secs(60);
-const PART_BYTES: usize = 1 << 20;
+pub const PART_BYTES: usize = 1 << 20;
 
 pub async fn create(
     library: &Library,
@@ -50,18 +55,57 @@ pub async fn create(
         }
         _ => {}
     }
-    let (owner, size, created_at) = (actor.owner, request.file_size as i64, ids::now());
-    let key = format!("{owner}-{}", ids::new_id());
-    let file = Stored { key, owner, state: RESERVED.into(), name, mime_type, size, etag: None, card: None, created_at };
-    let reserved = library.write(actor, async |tx| {
+    let file = Stored::reserved(actor.owner, Purpose::Card, name, mime_type, request.file_size);
+    let upload = library.write(actor, async |tx| {
         limits::check_room(tx).await?;
         library.limits.spend_creation(actor)?;
-        Ok(diesel::insert_into(files::table).values(&file).execute(tx.db).await?)
+        reserve(tx, file, max_file_size).await
     });
-    reserved.await?;
-    let token = Access::Write.token(library, &file.key, created_at + i64::from(BEGIN_WITHIN_SECONDS) * SECOND);
-    Ok(pb::CreateUploadResponse {
-        upload_url: format!("{}/files/uploads/{}?token={token}", library.config.public_url, file.key),
+    Ok(pb::CreateUploadResponse { upload: Some(upload.await?) })
+}
+
+pub async fn create_for_snapshot(
+    library: &Library,
+    actor: &Actor,
+    request: pb::CreateSnapshotUploadRequest,
+) -> Result<pb::CreateSnapshotUploadResponse> {
+    match request.bytes {
+        0 => return Err(invalid("bytes: the snapshot is empty")),
+        1..=MAX_SMALL_BYTES => library.limits.spend_snapshot(actor)?,
+        _ => return Err(refuse(Reason::PageSnapshotTooLarge, "bytes: a snapshot may have at most 20 MiB")),
+    }
+    let (name, mime_type) = ("page.html.gz".into(), "application/gzip".into());
+    let file = Stored::reserved(actor.owner, Purpose::Snapshot, name, mime_type, request.bytes);
+    let upload = library.write(actor, async |tx| reserve(tx, file, MAX_SMALL_BYTES).await).await?;
+    Ok(pb::CreateSnapshotUploadResponse { upload: Some(upload) })
+}
+
+pub async fn reserve_thumbnail(tx: &mut Tx<'_>, mime_type: &str, size: u64) -> Result<pb::Upload> {
+    let mime_type = formats::essence(mime_type);
+    if !THUMBNAIL_TYPES.contains(&mime_type.as_str()) {
+        return Err(refuse(
+            Reason::UnsupportedType,
+            format!("mimeType: must be one of {}", THUMBNAIL_TYPES.join(", ")),
+        ));
+    }
+    match size {
+        0 => Err(invalid("fileSize: the image is empty")),
+        1..=MAX_SMALL_BYTES => {
+            let name = mime_type.replace('/', ".");
+            reserve(tx, Stored::reserved(tx.owner(), Purpose::Thumbnail, name, mime_type, size), MAX_SMALL_BYTES).await
+        }
+        _ => {
+            let refusal = Reason::FileTooLarge.because("fileSize: an image may have at most 20 MiB");
+            Err(refusal.with_status(StatusCode::PAYLOAD_TOO_LARGE).into())
+        }
+    }
+}
+
+async fn reserve(tx: &mut Tx<'_>, file: Stored, max_file_size: u64) -> Result<pb::Upload> {
+    diesel::insert_into(files::table).values(&file).execute(tx.db).await?;
+    let token = Access::Write.token(tx.library, &file.key, file.created_at + i64::from(BEGIN_WITHIN_SECONDS) * SECOND);
+    Ok(pb::Upload {
+        upload_url: format!("{}/files/uploads/{}?token={token}", tx.library.config.public_url, file.key),
         file_key: file.key,
         method: "PUT".into(),
         max_file_size,
@@ -141,25 +185,11 @@ async fn store(library: &Library, file: &Stored, first: Bytes, mut parts: Parts)
     }
 }
 
-/// The caller's own file, once its bytes are stored.
-pub async fn finished(library: &Library, actor: &Actor, key: &str) -> Result<Stored> {
-    if !key.starts_with(&format!("{}-", actor.owner)) {
-        return Err(refuse(Reason::InvalidStorageKey, "fileKey: this is not the key of one of this account's uploads"));
+/// Lets an upload that a crash cut off be sent again, when no other core can still be writing it.
+pub async fn release_abandoned(library: &Library) -> Result<()> {
+    if library.store.is_exclusive() {
+        let release = sql!("UPDATE files SET state = ? WHERE card IS NULL AND state = ?", RESERVED, WRITING);
+        library.store.transact(async |db| release.execute(db).await).await?;
     }
-    let file = Stored::find(library, key).await?.filter(|file| file.state == STORED);
-    file.ok_or_else(|| invalid("fileKey: no file has been uploaded under this key"))
-}
-
-pub async fn claim(db: &mut Db, key: &str, name: &str, card: i64) -> Result<()> {
-    let claim = sql!(
-        "UPDATE files SET card = ?, name = ? WHERE key = ? AND state = ? AND card IS NULL",
-        card,
-        name,
-        key,
-        STORED
-    );
-    match claim.execute(db).await? {
-        0 => Err(refuse(Reason::Conflict, "fileKey: a card has this file already")),
-        _ => Ok(()),
-    }
+    Ok(())
 }

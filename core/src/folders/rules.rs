@@ -7,7 +7,7 @@ use diesel_async::RunQueryDsl;
 
 use super::{Folder, all, members::MAX_PER_CARD, of_account};
 use crate::{
-    cards::Card,
+    cards::{Card, texts::Apart},
     error::Result,
     search::{
         query,
@@ -62,9 +62,11 @@ pub async fn apply(tx: &mut Tx<'_>, before: Option<&Card>, card: &mut Card) -> R
     let is_in = |card: &Card, rule: &Rule| card.details.folders.contains(&rule.folder_id);
     let mut joined: Vec<&Rule> =
         rules.iter().filter(|rule| is_in(card, rule) && !before.is_some_and(|before| is_in(before, rule))).collect();
+    let may_file = rules.iter().any(|rule| rule.query.is_some() && !is_in(card, rule));
+    let apart = if may_file { Apart::of(tx.db, card).await? } else { Apart::default() };
     loop {
         joined.iter().for_each(|rule| tags::add(&mut card.details.tags, &rule.auto_tags));
-        let candidate = Candidate::new(card);
+        let candidate = Candidate::new(card, &apart);
         let room = MAX_PER_CARD.saturating_sub(card.details.folders.len());
         joined = rules.iter().filter(|rule| rule.files(card, &candidate)).take(room).collect();
         if joined.is_empty() {

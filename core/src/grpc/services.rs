@@ -15,7 +15,7 @@ use crate::{
     accounts::{Actor, keys, users},
     cards,
     error::Result,
-    files, folders, jobs, search, tags,
+    files, folders, highlights, jobs, reading, search, tags,
 };
 
 macro_rules! services {
@@ -96,6 +96,24 @@ services! {
         change_folder_cards(ChangeFolderCardsRequest) -> ChangeFolderCardsResponse: Write => folders::members::change;
         get_rule_run(GetRuleRunRequest) -> GetRuleRunResponse: Read => folders::runs::get;
         undo_rule_run(UndoRuleRunRequest) -> UndoRuleRunResponse: Write => folders::runs::undo;
+    }
+    reading_service_server::ReadingService as ReadingServiceServer {
+        refresh_card(RefreshCardRequest) -> RefreshCardResponse: Write => reading::refresh::refresh;
+        get_saved_copy(GetSavedCopyRequest) -> GetSavedCopyResponse: Read => cards::read::saved_copy;
+        save_card_pdf(SaveCardPdfRequest) -> SaveCardPdfResponse: Write => reading::papers::save;
+        create_snapshot_upload(CreateSnapshotUploadRequest) -> CreateSnapshotUploadResponse:
+            Write => files::upload::create_for_snapshot;
+        create_thumbnail_upload(CreateThumbnailUploadRequest) -> CreateThumbnailUploadResponse:
+            Write => reading::thumbnails::create_upload;
+        set_card_thumbnail(SetCardThumbnailRequest) -> SetCardThumbnailResponse: Write => reading::thumbnails::set;
+        reset_card_thumbnail(ResetCardThumbnailRequest) -> ResetCardThumbnailResponse: Write => reading::thumbnails::reset;
+        list_abilities(ListAbilitiesRequest) -> ListAbilitiesResponse: Read => reading::abilities;
+    }
+    highlight_service_server::HighlightService as HighlightServiceServer {
+        list_highlights(ListHighlightsRequest) -> ListHighlightsResponse: Read => highlights::list;
+        create_highlight(CreateHighlightRequest) -> CreateHighlightResponse: Write => highlights::create;
+        update_highlight(UpdateHighlightRequest) -> UpdateHighlightResponse: Write => highlights::update;
+        delete_highlight(DeleteHighlightRequest) -> DeleteHighlightResponse: Write => highlights::delete;
     }
     file_service_server::FileService as FileServiceServer {
         create_upload(CreateUploadRequest) -> CreateUploadResponse: Write => files::upload::create;

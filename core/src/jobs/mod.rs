@@ -11,7 +11,7 @@ pub use queue::{Job, Next, queue_all, release_abandoned};
 pub use walk::walk;
 pub use worker::work;
 
-use crate::{Library, error::Result, folders, search, tags};
+use crate::{Library, error::Result, folders, reading, search, tags};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Kind {
@@ -25,6 +25,13 @@ pub enum Kind {
     RuleRun,
     /// Takes the cards out of the deleted folder that is its subject.
     EmptyFolder,
+    /// This and the rest are the steps of reading the card that is their subject.
+    Page,
+    Pictures,
+    File,
+    Transcribe,
+    Summarise,
+    Describe,
 }
 
 /// Lower goes first.
@@ -38,7 +45,19 @@ pub enum Priority {
 }
 
 impl Kind {
-    pub const ALL: [Self; 5] = [Self::Embed, Self::Reindex, Self::Tags, Self::RuleRun, Self::EmptyFolder];
+    pub const ALL: [Self; 11] = [
+        Self::Embed,
+        Self::Reindex,
+        Self::Tags,
+        Self::RuleRun,
+        Self::EmptyFolder,
+        Self::Page,
+        Self::Pictures,
+        Self::File,
+        Self::Transcribe,
+        Self::Summarise,
+        Self::Describe,
+    ];
 
     pub fn name(self) -> &'static str {
         match self {
@@ -47,14 +66,40 @@ impl Kind {
             Self::Tags => "tags",
             Self::RuleRun => "rule-run",
             Self::EmptyFolder => "empty-folder",
+            Self::Page => "page",
+            Self::Pictures => "pictures",
+            Self::File => "file",
+            Self::Transcribe => "transcribe",
+            Self::Summarise => "summarise",
+            Self::Describe => "describe",
         }
+    }
+
+    /// How many one core runs at once. Those that wait for other servers get the most.
+    fn workers(self) -> usize {
+        match self {
+            Self::Page => 16,
+            Self::Pictures => 8,
+            Self::File => teak_extract::Extractor::at_once(),
+            Self::Describe => 2,
+            _ => 1,
+        }
+    }
+
+    fn is_reading(self) -> bool {
+        self as usize >= Self::Page as usize
+    }
+
+    /// Jobs of a kind that is turned off wait for a start with it on.
+    fn is_on(self, library: &Library) -> bool {
+        if self == Self::Embed { library.meaning.is_on() } else { !self.is_reading() || library.config.reading.is_on }
     }
 
     fn can_run(self, library: &Library) -> bool {
         self != Self::Embed || library.meaning.model().is_some()
     }
 
-    /// Does one step, short enough for its lease, and records it through [`Job::step`].
+    /// Does one step, and records it through [`Job::step`].
     async fn run(self, library: &Library, job: &Job) -> Result<()> {
         match self {
             Self::Embed => search::meaning::embed_card(library, job).await,
@@ -62,6 +107,10 @@ impl Kind {
             Self::Tags => job.step(library, async |tx| tags::operations::step(tx, job).await).await,
             Self::RuleRun => job.step(library, async |tx| folders::runs::step(tx, job).await).await,
             Self::EmptyFolder => job.step(library, async |tx| folders::members::empty(tx, job).await).await,
+            Self::Summarise => reading::summary::run(library, job).await,
+            Self::Page | Self::Pictures | Self::File | Self::Transcribe | Self::Describe => {
+                reading::run(library, job).await
+            }
         }
     }
 }

@@ -1,5 +1,7 @@
 //! A job's life: queued, claimed, stepped or failed.
 
+use std::time::Duration;
+
 use diesel::sql_types::BigInt;
 
 use super::{Kind, Priority};
@@ -17,12 +19,14 @@ const MAX_ATTEMPTS: i64 = 5;
 
 /// A claimed job.
 pub struct Job {
-    kind: Kind,
+    pub kind: Kind,
     pub subject: i64,
     pub owner: i64,
     /// What the last step left, or 0.
     pub progress: i64,
-    attempts: i64,
+    /// This one included.
+    pub attempts: i64,
+    pub priority: Priority,
     lease: i64,
 }
 
@@ -30,6 +34,13 @@ pub enum Next {
     Done,
     /// Another step follows, behind fresher work.
     From(i64),
+    /// The same step again after a wait. Only waiting for one's turn is not an attempt.
+    Later {
+        wait: Duration,
+        was_attempt: bool,
+    },
+    /// The step goes on.
+    Keep,
 }
 
 /// Queues a job for each `(subject, owner)` that `subjects` selects. A job that is there
@@ -54,6 +65,10 @@ impl Tx<'_> {
         let subject = sql!("SELECT ? AS subject, ? AS owner", subject, self.actor.owner);
         queue_all(self.db, kind, self.priority, subject).await.map(drop)
     }
+
+    pub async fn cancel(&mut self, kind: Kind, subject: i64) -> Result<()> {
+        sql!("DELETE FROM jobs WHERE kind = ? AND subject = ?", kind.name(), subject).execute(self.db).await.map(drop)
+    }
 }
 
 /// When no other core can hold a lease, those left by a crash need not run out first.
@@ -74,7 +89,7 @@ impl Job {
                 "UPDATE jobs SET lease = ?, run_at = ?, attempts = attempts + 1 WHERE kind = ? AND subject = (
                      SELECT subject FROM jobs WHERE kind = ? AND failed_at IS NULL AND run_at <= ?
                      ORDER BY priority, run_at LIMIT 1 ?
-                 ) RETURNING subject, owner, progress, attempts",
+                 ) RETURNING subject, owner, progress, attempts, priority",
                 lease,
                 now + LEASE,
                 kind.name(),
@@ -82,11 +97,39 @@ impl Job {
                 now,
                 if db.is_postgres() { sql!("FOR UPDATE SKIP LOCKED") } else { sql!("") },
             )
-            .row::<(BigInt, BigInt, BigInt, BigInt), _>(db)
+            .row::<(BigInt, BigInt, BigInt, BigInt, BigInt), (_, _, _, _, i64)>(db)
             .await
         });
-        let job = |(subject, owner, progress, attempts)| Self { kind, subject, owner, progress, attempts, lease };
-        Ok(claimed.await?.map(job))
+        Ok(claimed.await?.map(|(subject, owner, progress, attempts, priority)| {
+            let priority =
+                [Priority::Fresh, Priority::Batch].get(priority as usize).copied().unwrap_or(Priority::Backlog);
+            Self { kind, subject, owner, progress, attempts, priority, lease }
+        }))
+    }
+
+    /// Renews the lease for as long as this is awaited. It ends when the job is no longer this worker's.
+    pub(super) async fn hold(&self, library: &Library) {
+        loop {
+            tokio::time::sleep(Duration::from_millis(LEASE as u64 / 4)).await;
+            let renew = sql!("UPDATE jobs SET run_at = ? WHERE ?", ids::now() + LEASE, self.still_leased());
+            if let Ok(0) = library.store.transact(async |db| renew.execute(db).await).await {
+                return;
+            }
+        }
+    }
+
+    fn put_back(&self, run_at: i64, was_attempt: bool) -> Sql {
+        let attempts = self.attempts - i64::from(!was_attempt);
+        sql!("UPDATE jobs SET lease = NULL, run_at = ?, attempts = ? WHERE ?", run_at, attempts, self.still_leased())
+    }
+
+    /// For another core, or the next start.
+    pub(super) async fn release(&self, library: &Library) -> Result<()> {
+        library.store.transact(async |db| self.put_back(0, false).execute(db).await.map(drop)).await
+    }
+
+    pub(super) fn is_last_attempt(&self) -> bool {
+        self.attempts >= MAX_ATTEMPTS
     }
 
     pub(super) fn is_exhausted(&self) -> bool {
@@ -115,6 +158,8 @@ impl Job {
                     progress,
                     self.still_leased(),
                 ),
+                Next::Later { wait, was_attempt } => self.put_back(ids::now() + wait.as_millis() as i64, was_attempt),
+                Next::Keep => return Ok(0),
             };
             next.execute(tx.db).await
         });
@@ -127,7 +172,7 @@ impl Job {
         let update = sql!(
             "UPDATE jobs SET lease = NULL, run_at = ?, failed_at = ?, error = ? WHERE ?",
             now + (SECOND << (2 * self.attempts.min(MAX_ATTEMPTS) - 1)),
-            (self.attempts >= MAX_ATTEMPTS).then_some(now),
+            self.is_last_attempt().then_some(now),
             error.to_string(),
             self.still_leased(),
         );

@@ -1,7 +1,7 @@
 //! The queue, as its users and admins see it.
 
 use diesel::sql_types::{BigInt, Nullable, Text};
-use teak_proto::pb::{self, SemanticState};
+use teak_proto::pb;
 
 use super::Kind;
 use crate::{
@@ -11,9 +11,10 @@ use crate::{
     store::{Db, Sql, sql},
 };
 
-/// With search by meaning off, embedding left from an earlier start is not waited for.
+/// What is turned off is not waited for.
 fn expected_to_run(library: &Library) -> Sql {
-    if library.meaning.state() == SemanticState::Off { sql!("kind <> ?", Kind::Embed.name()) } else { sql!("TRUE") }
+    let on = Kind::ALL.into_iter().filter(|kind| kind.is_on(library)).map(Kind::name);
+    sql!("kind IN (?)", Sql::join(on, ", "))
 }
 
 /// The numbers of pending and of failed jobs.

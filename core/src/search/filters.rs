@@ -1,9 +1,6 @@
 //! A list's parameters and its `q`, as one tree.
 
-use teak_proto::{
-    pb::{self, Archived},
-    words::STYLES,
-};
+use teak_proto::pb::{self, Archived};
 
 use super::{
     condition::{self, Condition, Text},
@@ -16,6 +13,7 @@ use crate::{
     cards::{
         Facet,
         colors::{self, Color},
+        styles,
     },
     error::{Result, invalid, not_found},
     folders, ids,
@@ -98,24 +96,12 @@ fn parameters(request: &pb::ListCardsRequest) -> Result<Vec<Node>> {
         text::non_blank(&request.tag).map(|tag| Term::Has(Facet::Tag, tags::fold(tag))).into_iter().collect(),
         request.favorited.then_some(Term::Is(Flag::Favorite)).into_iter().collect(),
         request.pinned.then_some(Term::Is(Flag::Pinned)).into_iter().collect(),
-        facets("style", Facet::Style, &request.styles, |value| style_named(value).map(Into::into), "a style")?,
+        facets("style", Facet::Style, &request.styles, |value| styles::named(value).map(Into::into), "a style")?,
         facets("hue", Facet::Hue, &request.hues, |value| colors::hue_named(value).map(Into::into), "a hue")?,
         facets("hex", Facet::Hex, &request.hexes, hex, "a hex colour, such as #FF5500")?,
     ];
     let given = choices.into_iter().filter(|terms| !terms.is_empty());
     Ok(given.map(|terms| Node::Any(terms.into_iter().map(Into::into).collect())).collect())
-}
-
-fn style_named(word: &str) -> Option<&'static str> {
-    match word.trim().to_lowercase().as_str() {
-        "minimalist" | "minimalism" | "minimalistic" => Some("minimal"),
-        "photo" | "photograph" | "photography" => Some("photographic"),
-        "grayscale" | "greyscale" | "monochromatic" | "black and white" => Some("monochrome"),
-        "illustration" | "illustrated" => Some("illustrative"),
-        "colorful" | "colourful" | "vivid" => Some("vibrant"),
-        "surrealism" | "surrealist" => Some("surreal"),
-        word => STYLES.into_iter().find(|style| *style == word),
-    }
 }
 
 pub fn place(request: &pb::ListCardsRequest, tree: &Node) -> Result<Condition> {

@@ -14,7 +14,7 @@ use super::{
     },
 };
 use crate::{
-    cards::{Card, Facet, facets},
+    cards::{Card, Facet, facets, texts::Apart},
     error::{Result, invalid},
     folders::{self, Folder},
     store::Sql,
@@ -83,13 +83,14 @@ impl RuleQuery {
 /// A card with what the indexes would hold for it, worked out at the first need.
 pub struct Candidate<'a> {
     card: &'a Card,
+    apart: &'a Apart,
     facets: OnceCell<BTreeSet<(Facet, String)>>,
     tokens: OnceCell<(Vec<String>, i64)>,
 }
 
 impl<'a> Candidate<'a> {
-    pub fn new(card: &'a Card) -> Self {
-        Self { card, facets: OnceCell::new(), tokens: OnceCell::new() }
+    pub fn new(card: &'a Card, apart: &'a Apart) -> Self {
+        Self { card, apart, facets: OnceCell::new(), tokens: OnceCell::new() }
     }
 
     fn is_revealed_by(&self, node: &Node) -> bool {
@@ -117,7 +118,7 @@ impl<'a> Candidate<'a> {
         let has = |facet, value: &str| self.facets.get_or_init(|| facets::of(card)).contains(&(facet, value.into()));
         match term {
             Term::Word(_) | Term::Phrase(_) | Term::TextInImage(_) => {
-                let (tokens, languages) = self.tokens.get_or_init(|| Texts::of(card).tokens());
+                let (tokens, languages) = self.tokens.get_or_init(|| Texts::tokens(card, self.apart));
                 patterns::required(term, *languages).iter().all(|pattern| pattern.is_in(tokens))
             }
             Term::Has(facet, value) => has(*facet, value),

@@ -116,12 +116,29 @@ diesel::table! {
         key -> Text,
         owner -> BigInt,
         state -> Text,
+        purpose -> Text,
         name -> Text,
         mime_type -> Text,
         size -> BigInt,
         etag -> Nullable<Text>,
         card -> Nullable<BigInt>,
         created_at -> BigInt,
+    }
+}
+
+diesel::table! {
+    highlights (id) {
+        id -> Text,
+        card -> BigInt,
+        quote -> Text,
+        note -> Nullable<Text>,
+        prefix -> Text,
+        suffix -> Text,
+        starts_at -> Nullable<BigInt>,
+        ends_at -> Nullable<BigInt>,
+        source -> Text,
+        created_at -> BigInt,
+        updated_at -> BigInt,
     }
 }
 

@@ -10,8 +10,9 @@ use teak_proto::pb;
 use crate::{
     Library,
     accounts::Actor,
-    cards::Facet,
+    cards::{Details, Facet},
     error::{Result, invalid},
+    search::words::analysis,
     store::{Sql, sql},
 };
 
@@ -23,6 +24,11 @@ const HIDING: [&str; 2] = ["secret", "hidden"];
 /// The form that tags are matched by.
 pub fn fold(tag: &str) -> String {
     tag.trim().to_lowercase()
+}
+
+/// The form in which a tag is recognised in a text, so that `Tomato` fits "tomatoes".
+pub fn stems(tag: &str) -> String {
+    analysis::words(tag).iter().map(|word| analysis::stem(word)).collect::<Vec<_>>().join(" ")
 }
 
 pub fn hides(tag: &str) -> bool {
@@ -51,6 +57,13 @@ pub fn tidy(tags: impl IntoIterator<Item = impl AsRef<str>>) -> Result<Vec<Strin
 pub fn remove(from: &mut Vec<String>, unwanted: &[String]) {
     let unwanted: HashSet<String> = unwanted.iter().map(|tag| fold(tag)).collect();
     from.retain(|tag| !unwanted.contains(&fold(tag)));
+}
+
+/// Takes off tags that Teak added, so that it does not add them again.
+pub fn reject(details: &mut Details, unwanted: &[String]) {
+    let added: Vec<String> = unwanted.iter().filter(|tag| has(&details.ai_tags, tag)).cloned().collect();
+    remove(&mut details.ai_tags, &added);
+    add(&mut details.unwanted_tags, &added);
 }
 
 pub fn has(list: &[String], tag: &str) -> bool {

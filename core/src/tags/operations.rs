@@ -1,16 +1,13 @@
 //! Renaming, merging or deleting a tag on every card, in the background.
 
-use diesel::{
-    prelude::*,
-    sql_types::{Nullable, Text},
-};
+use diesel::prelude::*;
 use diesel_async::RunQueryDsl;
 use teak_proto::{
     Reason,
     pb::{self, TagOperationKind, TagOperationStatus},
 };
 
-use super::{MAX_UTF16_UNITS, fold, has, remove, replace};
+use super::{MAX_UTF16_UNITS, add, fold, has, remove, replace};
 use crate::{
     Library,
     accounts::Actor,
@@ -43,14 +40,14 @@ struct Operation {
 }
 
 impl Operation {
-    /// It has failed when its job has, and goes on if an admin retries that.
+    /// It has failed when its job has, and goes on if an admin retries that before the next one starts.
     async fn shown(self, db: &mut Db) -> Result<pb::TagOperation> {
-        let failure = sql!(
-            "SELECT error FROM jobs WHERE kind = ? AND subject = ? AND failed_at IS NOT NULL",
+        let live = sql!(
+            "SELECT subject FROM jobs WHERE kind = ? AND subject = ? AND failed_at IS NULL",
             Kind::Tags.name(),
             self.key
         );
-        let has_failed = failure.row::<Nullable<Text>, Option<String>>(db).await?.is_some();
+        let has_failed = self.completed_at.is_none() && live.integer(db).await?.is_none();
         let status = match self.completed_at {
             Some(_) => TagOperationStatus::Completed,
             None if has_failed => TagOperationStatus::Failed,
@@ -122,6 +119,8 @@ pub async fn start(
         {
             return Err(refuse(Reason::TagExists, format!("the tag `{other}` exists already; merge instead")));
         }
+        // Or an admin's retry would run a failed operation beside this one.
+        sql!("DELETE FROM jobs WHERE kind = ? AND +owner = ?", Kind::Tags.name(), actor.owner).execute(tx.db).await?;
         folders::edit::follow_tag(tx, &from, to).await?;
         let operation = Operation {
             key: tx.new_key(),
@@ -151,7 +150,7 @@ pub async fn get(
     request: pb::GetTagOperationRequest,
 ) -> Result<pb::GetTagOperationResponse> {
     let own = tag_operations::id.eq(request.operation_id).and(tag_operations::owner.eq(actor.owner));
-    let operation = library.store.read(async |db| {
+    let operation = library.store.snapshot(async |db| {
         let found: Option<Operation> = tag_operations::table.filter(own).get_result(db).await.optional()?;
         found.ok_or_else(|| not_found("tag operation"))?.shown(db).await
     });
@@ -176,6 +175,9 @@ pub async fn step(tx: &mut Tx<'_>, job: &Job) -> Result<Next> {
 
 fn retag(details: &mut Details, from: &str, to: Option<&str>) {
     replace(&mut details.tags, from, to);
+    if has(&details.ai_tags, from) && to.is_none_or(|to| fold(to) != from) {
+        add(&mut details.unwanted_tags, &[from.into()]);
+    }
     replace(&mut details.ai_tags, from, to);
     if let Some(own) = to.filter(|to| has(&details.tags, to)) {
         remove(&mut details.ai_tags, &[own.into()]);

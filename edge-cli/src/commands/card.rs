@@ -1,4 +1,4 @@
-//! `teak get`, `rm` and `restore`, and how a card reads in a terminal.
+//! `teak get`, `rm`, `restore` and `refresh`, and how a card reads in a terminal.
 
 use std::io::{self, Write};
 
@@ -7,6 +7,7 @@ use clap::Args;
 use serde_json::json;
 use teak_proto::pb;
 
+use super::one_of;
 use crate::{
     client::Client,
     output::{self, bold, dim, harmless},
@@ -39,6 +40,10 @@ pub fn facts(card: &pb::Card) -> String {
 
 pub fn whole(card: &pb::Card) -> String {
     let notes = card.content.as_ref().and_then(|words| words.notes.as_deref());
+    let summary = card.content.as_ref().and_then(|words| words.ai_summary.as_deref());
+    let stages = card.processing.iter().flat_map(|processing| processing.processing_status.values());
+    let mut troubles: Vec<&str> = stages.filter_map(|stage| stage.error.as_deref()).collect();
+    troubles.dedup();
     let colors = card.metadata.iter().flat_map(|metadata| &metadata.colors).map(|color| color.hex.as_str());
     let labelled = |label: &str, text: &str| (!text.is_empty()).then(|| format!("{} {}", dim(label), harmless(text)));
     let parts = [
@@ -49,6 +54,11 @@ pub fn whole(card: &pb::Card) -> String {
         labelled("From:", card.source_url()),
         labelled("Colours:", &colors.collect::<Vec<_>>().join(" ")),
         labelled("Notes:", notes.unwrap_or("")),
+        labelled(
+            "Summary:",
+            summary.filter(|summary| !content(card).split_whitespace().eq(summary.split(' '))).unwrap_or(""),
+        ),
+        labelled("Reading:", &troubles.join("; ")),
         Some(dim(facts(card))),
     ];
     parts.into_iter().flatten().collect::<Vec<_>>().join("\n\n")
@@ -65,11 +75,22 @@ pub struct Get {
     /// Print only its content, exactly as saved
     #[arg(long, conflicts_with = "json")]
     raw: bool,
+    /// Print the text that Teak has read from it, or its text of one kind
+    #[arg(long, value_name = "KIND", require_equals = true, conflicts_with = "raw")]
+    #[arg(value_parser = one_of::<pb::ContentKind>(pb::ContentKind::WORDS))]
+    text: Option<Option<pb::ContentKind>>,
 }
 
 impl Get {
     pub async fn run(self, client: &Client) -> Result<()> {
         let card = fetch(client, self.id).await?;
+        if let Some(kind) = self.text {
+            let article = (card.r#type() == pb::CardType::Link).then_some(pb::ContentKind::Article);
+            let request =
+                pb::GetCardContentRequest { card_id: card.id, kind: kind.or(article).unwrap_or_default().into() };
+            let content = client.core.cards().get_card_content(request).await?.into_inner();
+            return client.show(&content, |content| harmless(&content.text));
+        }
         if self.raw { Ok(io::stdout().write_all(content(&card).as_bytes())?) } else { client.show(&card, whole) }
     }
 }
@@ -111,6 +132,14 @@ impl Cards {
         for card_id in self.ids {
             client.core.cards().restore_card(pb::RestoreCardRequest { card_id: card_id.clone() }).await?;
             report(client, "restored", "Restored", &card_id)?;
+        }
+        Ok(())
+    }
+
+    pub async fn refresh(self, client: &Client) -> Result<()> {
+        for card_id in self.ids {
+            client.core.reading().refresh_card(pb::RefreshCardRequest { card_id: card_id.clone() }).await?;
+            report(client, "queued", "Teak will read again", &card_id)?;
         }
         Ok(())
     }

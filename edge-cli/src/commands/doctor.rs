@@ -9,7 +9,7 @@ use crate::{client::Client, output};
 
 #[derive(Serialize)]
 struct Check {
-    name: &'static str,
+    name: String,
     ok: bool,
     detail: String,
 }
@@ -19,7 +19,7 @@ pub async fn run(client: &Client) -> Result<()> {
     let reached = examine(client, &mut checks).await;
     let ok = reached.is_ok() && checks.iter().all(|check| check.ok);
     let line = |Check { name, ok, detail }: &Check| {
-        format!("{}  {name:8}  {}\n", if *ok { "ok  " } else { "FAIL" }, output::one_line(detail, 200))
+        format!("{}  {name:9}  {}\n", if *ok { "ok  " } else { "FAIL" }, output::one_line(detail, 200))
     };
     client.show(&json!({ "ok": ok, "checks": checks }), |_| checks.iter().map(line).collect())?;
     reached?;
@@ -29,7 +29,7 @@ pub async fn run(client: &Client) -> Result<()> {
 
 /// Each check needs the ones before it, so the first call that fails ends them.
 async fn examine(client: &Client, checks: &mut Vec<Check>) -> Result<()> {
-    let mut note = |name, ok, detail: String| checks.push(Check { name, ok, detail });
+    let mut note = |name: &str, ok, detail: String| checks.push(Check { name: name.into(), ok, detail });
     let mut accounts = client.core.accounts();
     let server = accounts.get_server_info(pb::GetServerInfoRequest {}).await?.into_inner();
     note("server", true, format!("Teak {} at {}, known as {}", server.version, client.origin, server.public_url));
@@ -46,6 +46,10 @@ async fn examine(client: &Client, checks: &mut Vec<Check>) -> Result<()> {
         _ => "the model cannot be loaded, and the server's log says why; searching by words meanwhile",
     };
     note("meaning", status.semantic() != SemanticState::Unavailable, meaning.into());
+    // Teak is well without any of these.
+    for ability in client.core.reading().list_abilities(pb::ListAbilitiesRequest {}).await?.into_inner().items {
+        note(&ability.name, true, ability.detail);
+    }
     let advice = if status.failed_jobs > 0 { "; see `teak admin jobs`" } else { "" };
     note(
         "jobs",

@@ -6,6 +6,7 @@ mod card;
 mod doctor;
 mod edit;
 mod folders;
+mod highlights;
 mod list;
 mod tags;
 mod upload;
@@ -44,6 +45,12 @@ pub enum Command {
     Rm(card::Remove),
     /// Bring cards back from Trash
     Restore(card::Cards),
+    /// Have Teak read cards again
+    Refresh(card::Cards),
+    /// Highlight a passage of a link's article
+    Highlight(highlights::Mark),
+    /// List a link's highlights, or delete one
+    Highlights(highlights::List),
     /// List the pinned cards, or put them in a new order
     Pins {
         /// Each pinned card once, first to last
@@ -77,6 +84,9 @@ impl Command {
             Self::Edit(edit) => edit.run(client).await,
             Self::Rm(remove) => remove.run(client).await,
             Self::Restore(cards) => cards.restore(client).await,
+            Self::Refresh(cards) => cards.refresh(client).await,
+            Self::Highlight(mark) => mark.run(client).await,
+            Self::Highlights(list) => list.run(client).await,
             Self::Pins { ids } => list::pins(client, ids).await,
             Self::Tags { command } => command.unwrap_or(tags::Tags::List).run(client).await,
             Self::Folders { command } => command.unwrap_or(folders::Folders::List).run(client).await,

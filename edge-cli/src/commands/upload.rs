@@ -17,7 +17,7 @@ pub async fn send(client: &Client, path: &Path) -> Result<pb::NewCard> {
     let file = File::open(path).with_context(|| format!("cannot read {}", path.display()))?;
     let (file_name, file_size) = (path.file_name().unwrap_or_default().to_string_lossy(), file.metadata()?.len());
     let request = pb::CreateUploadRequest { file_name: file_name.to_string(), mime_type: ANY_TYPE.into(), file_size };
-    let upload = client.core.files().create_upload(request).await?.into_inner();
+    let upload = client.core.files().create_upload(request).await?.into_inner().upload.unwrap_or_default();
     // The way that reached Teak is known to work, and its public address may not from here.
     let url = format!("{}{}", client.origin, &url::Url::parse(&upload.upload_url)?[url::Position::BeforePath..]);
     let bar = output::progress(&file_name, file_size, "{bytes}/{total_bytes}");

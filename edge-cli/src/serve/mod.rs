@@ -32,6 +32,13 @@ pub enum Command {
     Serve(Part),
 }
 
+/// The hidden command by which the server has a process of its own parse untrusted bytes.
+pub const EXTRACT: &str = "extract";
+
+pub fn extract() -> Result<()> {
+    teak_core::extract()
+}
+
 #[derive(Subcommand)]
 pub enum Part {
     /// Every rule and all storage, over gRPC

@@ -1,11 +1,11 @@
 //! The servers' settings. Each is a flag and an environment variable.
 
-use std::path::PathBuf;
+use std::{env, path::PathBuf};
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, anyhow, ensure};
 use clap::{Args, ValueEnum};
 use etcetera::BaseStrategy;
-use teak_core::{Config, LimitProfile, ModelSource};
+use teak_core::{Config, Extractor, FetchPolicy, LimitProfile, ModelSource, OutsideModel, ReadingConfig};
 
 use crate::client::origin;
 
@@ -48,6 +48,8 @@ pub struct CoreSettings {
     /// The cosine similarity below which texts count as unrelated. It depends on the model
     #[arg(long, env = "TEAK_SIMILARITY_FLOOR", value_name = "0..1", default_value_t = 0.2, value_parser = fraction)]
     similarity_floor: f32,
+    #[command(flatten)]
+    reading: ReadingSettings,
     /// Which rates and plans apply: hosted, self-hosted or off
     #[arg(long, env = "TEAK_LIMITS", value_name = "PROFILE", default_value = "self-hosted")]
     limits: LimitProfile,
@@ -65,6 +67,61 @@ pub struct CoreSettings {
     model_hub: String,
 }
 
+#[derive(Args)]
+struct ReadingSettings {
+    /// Whether Teak reads what is saved: on or off. While it is off, cards wait to be read
+    #[arg(long, env = "TEAK_READING", value_name = "SWITCH", default_value = "on", value_parser = ["on", "off"])]
+    reading: String,
+    /// What Teak may fetch for users: `off`, or `public` and exact host:port entries with commas between them
+    #[arg(long, env = "TEAK_FETCH", value_name = "HOSTS", default_value = "public")]
+    fetch: FetchPolicy,
+    /// Where arXiv's papers are fetched from
+    #[arg(long, env = "TEAK_ARXIV_URL", value_name = "URL", default_value = "https://arxiv.org", value_parser = origin)]
+    arxiv_url: String,
+    /// The Whisper model for transcripts: a Hugging Face name, a folder, or `off`
+    #[arg(long, env = "TEAK_SPEECH_MODEL", value_name = "MODEL", default_value = "openai/whisper-base")]
+    speech_model: String,
+    /// An OpenAI-compatible endpoint for better summaries and tags, such as http://127.0.0.1:8080/v1
+    #[arg(long, env = "TEAK_LLM_URL", value_name = "URL", hide_env_values = true)]
+    llm_url: Option<String>,
+    /// The name of the model at that endpoint
+    #[arg(long, env = "TEAK_LLM_MODEL", value_name = "NAME")]
+    llm_model: Option<String>,
+    /// The key for that endpoint, if it needs one
+    #[arg(long, env = "TEAK_LLM_KEY", value_name = "KEY", hide_env_values = true)]
+    llm_key: Option<String>,
+}
+
+impl ReadingSettings {
+    fn into_config(self, speech_model: Option<ModelSource>) -> Result<ReadingConfig> {
+        let outside_model = match given(self.llm_url) {
+            Some(url) => {
+                ensure!(origin(&url).is_ok(), "TEAK_LLM_URL must be an http:// or https:// address");
+                let url = url.trim_end_matches('/').trim_end_matches("/chat/completions").into();
+                let name = given(self.llm_model).context("TEAK_LLM_URL needs TEAK_LLM_MODEL")?;
+                Some(OutsideModel { url, name, key: given(self.llm_key) })
+            }
+            None => None,
+        };
+        // On Linux this is the running program even after an upgrade has replaced its file.
+        let program = if cfg!(target_os = "linux") { "/proc/self/exe".into() } else { env::current_exe()? };
+        let (is_on, extractor) = (self.reading == "on", Extractor::new(program, super::EXTRACT));
+        Ok(ReadingConfig {
+            is_on,
+            extractor,
+            fetch: self.fetch,
+            arxiv_url: self.arxiv_url,
+            speech_model,
+            outside_model,
+        })
+    }
+}
+
+/// An empty variable is how many tools say "not set", and a secret read from a file often ends in a line break.
+fn given(value: Option<String>) -> Option<String> {
+    value.map(|value| value.trim().to_owned()).filter(|value| !value.is_empty())
+}
+
 fn fraction(text: &str) -> Result<f32, &'static str> {
     text.parse().ok().filter(|number| (0.0..1.0).contains(number)).ok_or("it must be a number from 0 to below 1")
 }
@@ -73,16 +130,14 @@ impl CoreSettings {
     pub fn into_config(self, public_url: String) -> Result<Config> {
         let folders = etcetera::choose_base_strategy()?;
         let cache = folders.cache_dir().join("teak/models");
-        let embedding_model = match self.embedding_model.trim() {
-            "off" => None,
-            name => Some(ModelSource::new(name, &self.model_hub, &cache).context("TEAK_EMBEDDING_MODEL")?),
+        let model = |name: &str| {
+            (name.trim() != "off").then(|| ModelSource::new(name.trim(), &self.model_hub, &cache)).transpose()
         };
+        let embedding_model = model(&self.embedding_model).context("TEAK_EMBEDDING_MODEL")?;
+        let speech_model = model(&self.reading.speech_model).context("TEAK_SPEECH_MODEL")?;
         let proxies = self.trusted_proxies.split(',').filter(|proxy| !proxy.trim().is_empty()).map(teak_core::network);
         let trusted_proxies =
             proxies.collect::<Result<_, _>>().map_err(|fault| anyhow!("TEAK_TRUSTED_PROXIES: {fault}"))?;
-        // An empty variable is how many tools say "not set", and a secret read from a file often ends in a line break.
-        let given =
-            |value: Option<String>| value.map(|value| value.trim().to_owned()).filter(|value| !value.is_empty());
         Ok(Config {
             public_url,
             data_dir: self.data_dir.unwrap_or_else(|| folders.data_dir().join("teak")),
@@ -90,6 +145,7 @@ impl CoreSettings {
             bootstrap_key: given(self.bootstrap_key),
             embedding_model,
             similarity_floor: self.similarity_floor,
+            reading: self.reading.into_config(speech_model)?,
             limits: self.limits,
             trusted_proxies,
         })

@@ -4,9 +4,11 @@ mod account;
 mod cards;
 mod chatgpt;
 mod folders;
+mod highlights;
 mod inputs;
 mod lists;
 mod marks;
+mod reading;
 mod reply;
 mod tags;
 mod toolsets;
@@ -33,9 +35,11 @@ pub fn of(toolsets: &[Toolset]) -> impl Iterator<Item = &'static Tool> {
             cards::tools,
             chatgpt::tools,
             marks::tools,
+            highlights::tools,
             tags::tools,
             folders::tools,
             uploads::tools,
+            reading::tools,
             account::tools,
         ];
         nouns.into_iter().flat_map(|tools| tools()).collect()
@@ -52,6 +56,8 @@ enum Effect {
     /// A second call changes nothing more.
     Sets,
     Removes,
+    /// Removes something, and a second call nothing more.
+    Resets,
 }
 
 type Run = Box<dyn Fn(Core, Value) -> BoxFuture<'static, Outcome> + Send + Sync>;
@@ -94,8 +100,8 @@ impl Tool {
             "annotations": {
                 "title": self.title,
                 "readOnlyHint": self.only_reads(),
-                "destructiveHint": self.effect == Effect::Removes,
-                "idempotentHint": matches!(self.effect, Effect::Reads | Effect::Sets),
+                "destructiveHint": matches!(self.effect, Effect::Removes | Effect::Resets),
+                "idempotentHint": matches!(self.effect, Effect::Reads | Effect::Sets | Effect::Resets),
                 "openWorldHint": false,
             },
         })

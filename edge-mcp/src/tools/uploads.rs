@@ -17,6 +17,6 @@ pub fn tools() -> Vec<Tool> {
 }
 
 async fn create(core: Core, upload: NewUpload) -> Outcome {
-    let upload = core.files().create_upload(pb::CreateUploadRequest::from(upload)).await?.into_inner();
+    let upload = core.files().create_upload(pb::CreateUploadRequest::from(upload)).await?.into_inner().upload;
     Reply::saying("Ready for the file's bytes", &upload)
 }

@@ -42,6 +42,27 @@ impl<T: JsonSchema, const STATUS: u16> OperationOutput for Json<T, STATUS> {
     }
 }
 
+/// 201 for what is new, and 200 for what was there already.
+pub struct MaybeNew<T> {
+    pub is_new: bool,
+    pub body: T,
+}
+
+impl<T: Serialize> IntoResponse for MaybeNew<T> {
+    fn into_response(self) -> Response {
+        edge::json_response(if self.is_new { StatusCode::CREATED } else { StatusCode::OK }, &self.body)
+    }
+}
+
+impl<T: JsonSchema> OperationOutput for MaybeNew<T> {
+    type Inner = T;
+
+    fn inferred_responses(context: &mut GenContext, _: &mut Operation) -> Described {
+        let both = [(200, "It was there already"), (201, "It is new")];
+        both.map(|(status, meaning)| described(Some(status), meaning, Some(json_content::<T>(context)))).concat()
+    }
+}
+
 pub struct NoContent;
 
 impl IntoResponse for NoContent {

@@ -5,11 +5,13 @@ mod answers;
 mod cards;
 mod discovery;
 mod folders;
+mod highlights;
 mod inputs;
 mod keys;
 mod lists;
 mod marks;
 mod query_string;
+mod reading;
 mod tags;
 mod uploads;
 
@@ -32,6 +34,8 @@ pub fn router(core: Core) -> Router {
         lists::routes,
         cards::routes,
         marks::routes,
+        highlights::routes,
+        reading::routes,
         uploads::routes,
         tags::routes,
         folders::routes,

@@ -103,9 +103,9 @@ enum ItemReport {
     Success {
         index: usize,
         card_id: String,
-        #[serde(skip_serializing_if = "std::ops::Not::not")]
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
         resaved: bool,
-        #[serde(skip_serializing_if = "std::ops::Not::not")]
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
         was_archived: bool,
     },
     Error {

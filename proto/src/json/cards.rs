@@ -36,6 +36,9 @@ pub struct NewCard {
     mime_type: Option<String>,
     /// The uploaded file's size in bytes.
     file_size: Option<u64>,
+    /// The key of an uploaded page snapshot, which is read in place of the link.
+    #[schemars(extend("x-rest-only" = true))]
+    page_snapshot_key: Option<String>,
 }
 
 impl From<NewCard> for pb::NewCard {
@@ -54,6 +57,7 @@ impl From<NewCard> for pb::NewCard {
             file_name: card.file_name,
             mime_type: card.mime_type,
             file_size: card.file_size,
+            page_snapshot_key: card.page_snapshot_key,
         }
     }
 }
@@ -122,10 +126,10 @@ pub struct Created {
     #[serde(skip_serializing_if = "Option::is_none")]
     card: Option<pb::Card>,
     /// The link was already saved, and its card moved to the top.
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub resaved: bool,
     /// The re-save took the card out of Archive.
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     was_archived: bool,
 }
 

@@ -8,13 +8,15 @@ mod cards;
 mod files;
 mod filters;
 mod folders;
+mod highlights;
 mod tags;
 
 pub use bulk::{BulkOperation, BulkReport, bulk_request};
 pub use cards::{CardEdits, Created, NewCard};
-pub use files::NewUpload;
+pub use files::{NewThumbnail, NewUpload, UploadedThumbnail};
 pub use filters::{CardFilters, ChangesQuery};
 pub use folders::{FolderEdits, NewFolder};
+pub use highlights::{HighlightNote, NewHighlight};
 use serde::{Deserialize, Deserializer, de::DeserializeOwned};
 use serde_json::Value;
 pub use tags::{TagDeletion, TagMerge, TagRename};

@@ -13,7 +13,7 @@ use super::{
 };
 use crate::{
     Library,
-    cards::storage,
+    cards::{storage, texts::Apart},
     error::Result,
     ids,
     jobs::{self, Job, Kind, Next, Priority},
@@ -38,13 +38,14 @@ pub fn decode(stored: &[u8]) -> Vectors {
 pub async fn embed_card(library: &Library, job: &Job) -> Result<()> {
     let model = library.meaning.model().context("the model is not loaded")?;
     let loaded = library.store.read(async |db| {
-        Ok((storage::by_keys(db, &[job.subject]).await?.pop(), stored(db, model, job.subject).await?.0))
+        let Some(card) = storage::by_keys(db, &[job.subject]).await?.pop() else { return Ok(None) };
+        Ok(Some((Apart::of(db, &card).await?, card, stored(db, model, job.subject).await?.0)))
     });
-    let (Some(card), known) = loaded.await? else { return job.step(library, async |_| Ok(Next::Done)).await };
+    let Some((apart, card, known)) = loaded.await? else { return job.step(library, async |_| Ok(Next::Done)).await };
     let mut known: HashMap<i64, Vector> = known.passages.into_iter().map(|vector| (vector.text_hash, vector)).collect();
     let (mut vectors, mut budget, mut is_complete) = (Vectors::default(), PASSAGES_PER_STEP, true);
     tokio::task::block_in_place(|| {
-        for passage in passages::of(&card) {
+        for passage in passages::of(&card, &apart) {
             let text_hash = ids::fingerprint([passage.as_str()]);
             if budget > 0 && !known.contains_key(&text_hash) {
                 known.insert(text_hash, Vector::new(text_hash, &model.embed(&passage, Urgency::Background)?));

@@ -2,8 +2,10 @@
 
 use std::ops::Range;
 
+use teak_proto::pb::CardType;
+
 use crate::{
-    cards::{Card, web_url},
+    cards::{Card, styles, texts::Apart},
     ids, text,
 };
 
@@ -12,23 +14,44 @@ const MAX_BYTES: usize = 1000;
 
 /// Changes exactly when the passages may.
 pub fn hash(card: &Card) -> i64 {
-    ids::fingerprint([card.heading().unwrap_or(""), &card.content, card.details.notes.as_deref().unwrap_or("")])
+    let found = &card.details.found;
+    let digests: Vec<String> = found.texts.values().map(|digest| digest.hash.to_string()).collect();
+    let (notes, transcript) = (card.details.notes.as_deref(), found.transcript.as_deref());
+    let own = [card.heading().unwrap_or(""), &card.content, notes.unwrap_or(""), transcript.unwrap_or("")];
+    ids::fingerprint(own.into_iter().chain([about(card).as_str()]).chain(digests.iter().map(String::as_str)))
+}
+
+/// What is said of the card. An image has few words of its own, so its tags and looks count too.
+fn about(card: &Card) -> String {
+    let details = &card.details;
+    let mut parts: Vec<&str> =
+        details.found.preview.description.as_deref().into_iter().chain(details.found.new_text()).collect();
+    if card.kind == CardType::Image {
+        parts.extend(details.tags.iter().chain(&details.ai_tags).map(String::as_str));
+        parts.extend(styles::of(card).chain(details.colors.first().map(|color| color.hue())));
+    }
+    parts.join(", ")
 }
 
 /// Each passage begins with the card's heading, without which it may not say what it is about.
-pub fn of(card: &Card) -> Vec<String> {
+pub fn of(card: &Card, apart: &Apart) -> Vec<String> {
     let heading = text::cut(card.heading().unwrap_or(""), 200);
     let content = match card.content.trim() {
-        url if !url.contains(' ') && web_url::parse(url).is_some() => words_in_address(url),
+        // Once a page has been read, its address adds nothing.
+        _ if card.prose().is_empty() && !apart.main.is_empty() => String::new(),
+        url if card.prose().is_empty() => words_in_address(url),
         content if card.details.title.is_none() && !heading.is_empty() => {
             content.split_once('\n').unwrap_or_default().1.into()
         }
         content => content.into(),
     };
-    let texts = [content.as_str(), card.details.notes.as_deref().unwrap_or("")];
-    let bodies = texts.into_iter().flat_map(|text| cut(text).into_iter().map(move |span| &text[span]));
+    let about = about(card);
+    let texts = [content.as_str(), card.details.notes.as_deref().unwrap_or(""), &about];
+    let bodies =
+        texts.into_iter().chain(apart.read(card)).flat_map(|text| cut(text).into_iter().map(move |span| &text[span]));
     let mut passages: Vec<String> = bodies.map(|body| format!("{heading}\n{body}").trim().into()).collect();
-    if passages.is_empty() {
+    // Nor should the few words about an image drown its title.
+    if passages.is_empty() || card.kind == CardType::Image {
         passages.extend(text::non_blank(heading).map(Into::into));
     }
     passages

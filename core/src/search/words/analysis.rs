@@ -26,6 +26,13 @@ pub fn words(text: &str) -> Vec<String> {
     words
 }
 
+/// As a reader counts them. In a script without spaces, each character is one.
+pub fn count_words(text: &str) -> usize {
+    let spaced = text.split(|c: char| c.is_whitespace() || stands_alone(c));
+    spaced.filter(|word| word.contains(char::is_alphanumeric)).count()
+        + text.chars().filter(|&c| stands_alone(c)).count()
+}
+
 /// Keeps `C++` and `F#` apart from `C` and `F`.
 fn language_suffix(after_letter: &str) -> usize {
     match after_letter.as_bytes() {
@@ -86,31 +93,40 @@ pub fn english_stem(folded: &str) -> String {
     if folded.is_ascii() { Stemmer::create(Algorithm::English).stem(folded).into_owned() } else { folded.into() }
 }
 
+pub fn stem(word: &str) -> String {
+    english_stem(&fold(word))
+}
+
 /// A language besides English whose words are also indexed by their stems.
 #[derive(Clone, Copy)]
 pub struct Language(usize);
 
 /// A language's place here is its bit in `accounts.languages`, so only add to the end.
-const LANGUAGES: [(Lang, Algorithm); 13] = [
-    (Lang::Deu, Algorithm::German),
-    (Lang::Spa, Algorithm::Spanish),
-    (Lang::Fra, Algorithm::French),
-    (Lang::Por, Algorithm::Portuguese),
-    (Lang::Ita, Algorithm::Italian),
-    (Lang::Nld, Algorithm::Dutch),
-    (Lang::Rus, Algorithm::Russian),
-    (Lang::Swe, Algorithm::Swedish),
-    (Lang::Dan, Algorithm::Danish),
-    (Lang::Nob, Algorithm::Norwegian),
-    (Lang::Fin, Algorithm::Finnish),
-    (Lang::Tur, Algorithm::Turkish),
-    (Lang::Ron, Algorithm::Romanian),
+const LANGUAGES: [(Lang, Algorithm, &str); 13] = [
+    (Lang::Deu, Algorithm::German, "de"),
+    (Lang::Spa, Algorithm::Spanish, "es"),
+    (Lang::Fra, Algorithm::French, "fr"),
+    (Lang::Por, Algorithm::Portuguese, "pt"),
+    (Lang::Ita, Algorithm::Italian, "it"),
+    (Lang::Nld, Algorithm::Dutch, "nl"),
+    (Lang::Rus, Algorithm::Russian, "ru"),
+    (Lang::Swe, Algorithm::Swedish, "sv"),
+    (Lang::Dan, Algorithm::Danish, "da"),
+    (Lang::Nob, Algorithm::Norwegian, "no"),
+    (Lang::Fin, Algorithm::Finnish, "fi"),
+    (Lang::Tur, Algorithm::Turkish, "tr"),
+    (Lang::Ron, Algorithm::Romanian, "ro"),
 ];
 
 impl Language {
     pub fn of(text: &str) -> Option<Self> {
         let guess = whatlang::detect(text::cut(text, 400)).filter(whatlang::Info::is_reliable)?;
-        LANGUAGES.iter().position(|(language, _)| *language == guess.lang()).map(Self)
+        LANGUAGES.iter().position(|(language, ..)| *language == guess.lang()).map(Self)
+    }
+
+    /// ISO 639-1.
+    pub fn code(self) -> &'static str {
+        LANGUAGES[self.0].2
     }
 
     pub fn bit(self) -> i64 {
@@ -123,7 +139,7 @@ impl Language {
 
     /// Marked with the language, so that one language's stem never matches another's word.
     pub fn stem(self, word: &str) -> String {
-        let (language, algorithm) = LANGUAGES[self.0];
+        let (language, algorithm, _) = LANGUAGES[self.0];
         format!("{}~{}", language.code(), fold(&Stemmer::create(algorithm).stem(word)))
     }
 }

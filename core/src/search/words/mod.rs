@@ -9,20 +9,19 @@ use diesel::sql_types::{BigInt, Double};
 use patterns::{Pattern, Texts};
 
 use crate::{
-    cards::Card,
+    cards::{Card, texts::Apart},
     error::Result,
     store::{Db, Sql, sql},
     write::{Tally, Tx, key_range},
 };
 
 pub async fn update(tx: &mut Tx<'_>, before: Option<&Card>, card: &Card) -> Result<()> {
-    let texts = Texts::of(card);
     match before.map(Texts::of) {
-        Some(old) if old == texts => return Ok(()),
+        Some(old) if old == Texts::of(card) => return Ok(()),
         Some(_) => remove(tx, card.key).await?,
         None => {}
     }
-    let (tokens, language) = texts.tokens();
+    let (tokens, language) = Texts::tokens(card, &Apart::of(tx.db, card).await?);
     tx.tally.languages |= language;
     if tx.db.is_postgres() {
         for insert in postgres::inserts(tx.owner(), card.key, &tokens) {

@@ -3,8 +3,16 @@
 //! A card is one run of tokens. Each field stands in it as exact words (`=running`), as English stems (`run`) and, if
 //! the card is in another known language, as that language's stems (`deu~haus`). Text read in pictures has `^`.
 
-use super::analysis::{self, Language};
-use crate::{cards::Card, search::query::Term};
+use std::collections::BTreeMap;
+
+use super::analysis::{self, Language, stem};
+use crate::{
+    cards::{
+        Card,
+        texts::{Apart, Digest, TextKind},
+    },
+    search::query::Term,
+};
 
 /// Raise it with any change to what is indexed. Every library is then indexed again at its next start.
 pub const VERSION: &str = "1";
@@ -38,6 +46,8 @@ pub struct Texts<'a> {
     heading: Option<&'a str>,
     content: &'a str,
     others: Vec<&'a str>,
+    /// These change whenever the texts that are stored apart do.
+    apart: (&'a BTreeMap<TextKind, Digest>, Option<&'a str>, i64),
 }
 
 impl<'a> Texts<'a> {
@@ -45,13 +55,25 @@ impl<'a> Texts<'a> {
         let details = &card.details;
         let url = details.url.as_ref().filter(|url| !card.content.contains(*url));
         let fields = details.title.iter().chain(url).chain(&details.notes).chain(&details.source_title);
-        let others = fields.chain(&details.tags).chain(&details.ai_tags).map(String::as_str).collect();
-        Self { heading: card.heading(), content: &card.content, others }
+        let (found, preview) = (&details.found, &details.found.preview);
+        let page_title = preview.title.iter().filter(|_| !details.title_is_read);
+        let stated = page_title.chain(&preview.description).chain(&preview.author).chain(&preview.site_name);
+        let stated = stated.chain(preview.facts.iter().map(|fact| &fact.value));
+        let others = fields.chain(stated).chain(&details.tags).chain(&details.ai_tags).map(String::as_str);
+        Self {
+            heading: card.heading(),
+            content: &card.content,
+            others: others.chain(found.new_text()).collect(),
+            apart: (&found.texts, found.transcript.as_deref(), details.highlights_changed_at),
+        }
     }
 
     /// The tokens, and the bit of the card's language if it has one.
-    pub fn tokens(&self) -> (Vec<String>, i64) {
-        let fields = || self.others.iter().copied().chain([self.content]);
+    pub fn tokens(card: &'a Card, apart: &'a Apart) -> (Vec<String>, i64) {
+        let Self { heading, content, mut others, .. } = Self::of(card);
+        others.push(content);
+        others.extend(apart.read(card).into_iter().filter(|text| !text.is_empty()));
+        let fields = || others.iter().copied().chain(apart.highlights.iter().map(String::as_str));
         let language = fields().max_by_key(|field| field.len()).and_then(Language::of);
         let mut tokens = Vec::new();
         let mut add = |run: &mut dyn Iterator<Item = String>| tokens.extend(run.chain([GAP.into()]));
@@ -65,15 +87,16 @@ impl<'a> Texts<'a> {
             }
         }
         // A second time, so that the heading's words weigh more.
-        if let Some(heading) = self.heading {
+        if let Some(heading) = heading {
             add(&mut analysis::words(heading).iter().map(|word| stem(word)));
         }
+        tokens.extend(marked('^', &apart.pictured));
         (tokens, language.map_or(0, Language::bit))
     }
 }
 
-fn stem(word: &str) -> String {
-    analysis::english_stem(&analysis::fold(word))
+fn marked(mark: char, text: &str) -> Vec<String> {
+    analysis::words(text).iter().map(|word| format!("{mark}{}", analysis::fold(word))).collect()
 }
 
 /// A short query does not show its language, so it is tried in each that the account has.
@@ -89,8 +112,6 @@ fn in_order(tokens: Vec<String>) -> Vec<Pattern> {
 
 /// The patterns that a card must all hold to match a term. None, for a term that is not text.
 pub fn required(term: &Term, languages: i64) -> Vec<Pattern> {
-    let marked =
-        |mark: char, text| analysis::words(text).iter().map(|w| format!("{mark}{}", analysis::fold(w))).collect();
     match term {
         Term::Phrase(text) => in_order(marked('=', text)),
         Term::TextInImage(text) => in_order(marked('^', text)),

@@ -1,0 +1,80 @@
+//! The child process: a task in its environment, the bytes on standard input, and the result on standard output.
+
+use std::{
+    env,
+    io::{self, Read, Write},
+    thread,
+    time::Duration,
+};
+
+use anyhow::{Context, Result, anyhow};
+use serde::{Deserialize, Serialize};
+
+use crate::{Format, Source, document, page, picture, sound};
+
+/// Not an argument, since a page's address is nobody else's business.
+pub const TASK_VARIABLE: &str = "TEAK_EXTRACT_TASK";
+pub const MAX_MEMORY: u64 = 1 << 30;
+/// Parsers recurse as deep as a page nests.
+const STACK: usize = 64 << 20;
+
+#[derive(Serialize, Deserialize)]
+pub enum Task {
+    Page { url: String, charset: Option<String>, is_snapshot: bool },
+    Document { format: Format, from_page: u32 },
+    Picture(Source),
+    TextInPicture(Source),
+    Waveform,
+    Samples { from: Duration, length: Duration },
+}
+
+impl Task {
+    pub fn time_limit(&self) -> Duration {
+        Duration::from_secs(match self {
+            Self::Page { .. } | Self::Picture(_) => 30,
+            Self::Document { .. } | Self::TextInPicture(_) | Self::Samples { .. } => 120,
+            Self::Waveform => 300,
+        })
+    }
+
+    fn run(self, bytes: Vec<u8>) -> Result<Vec<u8>> {
+        match self {
+            Self::Page { url, is_snapshot: true, .. } => encode(page::read_snapshot(&bytes, &url)),
+            Self::Page { url, charset, .. } => encode(page::read(&page::decode(&bytes, charset.as_deref()), &url)),
+            Self::Document { format, from_page } => encode(document::read(bytes, &format, from_page)),
+            Self::Picture(source) => encode(picture::describe(bytes, source)),
+            Self::TextInPicture(source) => encode(picture::text_in(bytes, source)),
+            Self::Waveform => encode(sound::waveform(&bytes.into())),
+            Self::Samples { from, length } => encode(sound::samples(&bytes.into(), from, length)),
+        }
+    }
+}
+
+fn encode<T: Serialize>(outcome: Result<T>) -> Result<Vec<u8>> {
+    Ok(postcard::to_stdvec(&outcome.map_err(|fault| format!("{fault:#}")))?)
+}
+
+/// The whole life of the child process.
+pub fn serve() -> Result<()> {
+    let task: Task = serde_json::from_str(&env::var(TASK_VARIABLE).context("only Teak's server runs this command")?)?;
+    #[cfg(unix)]
+    confine(task.time_limit());
+    let mut bytes = Vec::new();
+    io::stdin().read_to_end(&mut bytes)?;
+    let worker = thread::Builder::new().stack_size(STACK).spawn(move || task.run(bytes))?;
+    let result = worker.join().unwrap_or_else(|_| encode::<()>(Err(anyhow!("it is damaged"))))?;
+    io::stdout().write_all(&result)?;
+    Ok(io::stdout().flush()?)
+}
+
+/// The limits pass on to the programs that this process starts, and hold even if the server is killed. One that the
+/// system refuses is already lower, or unknown to it.
+#[cfg(unix)]
+fn confine(time: Duration) {
+    use rustix::process::{Resource, Rlimit, nice, setrlimit};
+    for (resource, most) in [(Resource::Data, MAX_MEMORY), (Resource::Cpu, time.as_secs() + 5), (Resource::Core, 0)] {
+        let _ = setrlimit(resource, Rlimit { current: Some(most), maximum: Some(most) });
+    }
+    // Requests go first.
+    let _ = nice(10);
+}

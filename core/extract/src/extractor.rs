@@ -1,0 +1,114 @@
+//! Runs one task in a child process, so that a bad file can hang, crash or fill only that.
+
+use std::{
+    env,
+    fs::File,
+    io::{self, Seek},
+    path::PathBuf,
+    process::Stdio,
+    thread,
+    time::Duration,
+};
+
+use serde::de::DeserializeOwned;
+use tokio::{process::Command, sync::Semaphore};
+
+use crate::{
+    Document, Format, Page, Picture, Source, Waveform,
+    child::{MAX_MEMORY, TASK_VARIABLE, Task},
+};
+
+/// Why some bytes could not be read, in words for the person who saved them.
+pub type Unreadable = String;
+
+/// The outer error is ours, and the inner one the file's.
+type Outcome<T> = io::Result<Result<T, Unreadable>>;
+
+pub struct Extractor {
+    program: PathBuf,
+    argument: &'static str,
+    /// Turns for quick tasks and for slow ones, so that a page never waits behind a scan.
+    turns: [Semaphore; 2],
+}
+
+impl Extractor {
+    /// `program` calls [`crate::serve`] when it is given `argument`.
+    pub fn new(program: PathBuf, argument: &'static str) -> Self {
+        Self { program, argument, turns: [(); 2].map(|()| Semaphore::new(Self::at_once())) }
+    }
+
+    /// How many quick tasks run at once, and how many slow ones. They yield to the server, so they can have every core.
+    pub fn at_once() -> usize {
+        thread::available_parallelism().map_or(2, |cores| cores.get().clamp(2, 8))
+    }
+
+    /// `charset` is the one that came with the bytes. A snapshot is gzipped UTF-8.
+    pub async fn page(&self, input: &File, url: &str, charset: Option<&str>, is_snapshot: bool) -> Outcome<Page> {
+        self.run(input, Task::Page { url: url.into(), charset: charset.map(Into::into), is_snapshot }).await
+    }
+
+    /// A long scan comes in parts: pass each one's `next_page` as `from_page`.
+    pub async fn document(&self, input: &File, format: Format, from_page: u32) -> Outcome<Document> {
+        self.run(input, Task::Document { format, from_page }).await
+    }
+
+    /// `None` for a video that has only sound.
+    pub async fn picture(&self, input: &File, source: Source) -> Outcome<Option<Picture>> {
+        self.run(input, Task::Picture(source)).await
+    }
+
+    pub async fn text_in_picture(&self, input: &File, source: Source) -> Outcome<String> {
+        self.run(input, Task::TextInPicture(source)).await
+    }
+
+    /// `None` for a video that has no sound.
+    pub async fn waveform(&self, input: &File) -> Outcome<Option<Waveform>> {
+        self.run(input, Task::Waveform).await
+    }
+
+    /// One channel at [`crate::SAMPLE_RATE`]. It is shorter than `length` only at the end of the recording.
+    pub async fn samples(&self, input: &File, from: Duration, length: Duration) -> Outcome<Vec<i16>> {
+        self.run(input, Task::Samples { from, length }).await
+    }
+
+    async fn run<T: DeserializeOwned>(&self, mut input: &File, task: Task) -> Outcome<T> {
+        let is_slow = !matches!(task, Task::Page { .. } | Task::Picture(_));
+        let _turn = self.turns[usize::from(is_slow)].acquire().await;
+        input.rewind()?;
+        let mut command = Command::new(&self.program);
+        // The server's own environment holds secrets.
+        let harmless = ["PATH", "HOME", "TMPDIR", "LD_LIBRARY_PATH", "TESSDATA_PREFIX"];
+        command
+            .arg(self.argument)
+            .env_clear()
+            .envs(harmless.into_iter().filter_map(|name| Some((name, env::var_os(name)?))))
+            .envs([("RAYON_NUM_THREADS", "1"), ("OMP_THREAD_LIMIT", "1")])
+            .env(TASK_VARIABLE, serde_json::to_string(&task)?)
+            .stdin(input.try_clone()?)
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null())
+            .kill_on_drop(true);
+        #[cfg(unix)]
+        command.process_group(0);
+        let child = command.spawn()?;
+        let mut group = Group(child.id());
+        let Ok(output) = tokio::time::timeout(task.time_limit(), child.wait_with_output()).await else {
+            return Ok(Err(format!("reading it took more than {} seconds", task.time_limit().as_secs())));
+        };
+        group.0 = None;
+        let gave_out = |_| format!("it is damaged, or needs more than {} MiB of memory to read", MAX_MEMORY >> 20);
+        Ok(postcard::from_bytes(&output?.stdout).map_err(gave_out).flatten())
+    }
+}
+
+/// Ends a child that is given up on, together with the programs that it started.
+struct Group(Option<u32>);
+
+impl Drop for Group {
+    fn drop(&mut self) {
+        #[cfg(unix)]
+        if let Some(leader) = self.0.and_then(|id| rustix::process::Pid::from_raw(id as i32)) {
+            let _ = rustix::process::kill_process_group(leader, rustix::process::Signal::KILL);
+        }
+    }
+}

@@ -1,0 +1,119 @@
+//! Finds a quote in a text, however it was typed or copied.
+
+use std::ops::Range;
+
+use teak_extract::markdown;
+use unicode_normalization::UnicodeNormalization;
+
+use crate::{search::words::analysis::stands_alone, text};
+
+/// How much of the text on each side is kept and compared.
+const CONTEXT_CHARS: usize = 32;
+
+/// A character as it is compared. White space is nothing, since blocks and lines are joined in many ways.
+fn comparable(character: char) -> impl Iterator<Item = char> {
+    [character].into_iter().nfkd().flat_map(char::to_lowercase).filter_map(|character| match character {
+        '‘' | '’' | '‚' | '‛' | '′' | '`' | '"' | '“' | '”' | '„' | '‟' | '«' | '»' | '‹' | '›' => {
+            Some('\'')
+        }
+        '‐'..='―' | '−' => Some('-'),
+        'ς' => Some('σ'),
+        '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}' => None,
+        other => (!other.is_whitespace()).then_some(other),
+    })
+}
+
+/// The compared form, with the place in `text` that each of its bytes came from.
+fn fold(text: &str) -> (String, Vec<u32>) {
+    let (mut folded, mut origins) = (String::new(), Vec::new());
+    for (at, character) in text.char_indices() {
+        for part in comparable(character) {
+            // Two hyphens are how a dash is typed.
+            if part != '-' || !folded.ends_with('-') {
+                folded.push(part);
+                origins.resize(folded.len(), at as u32);
+            }
+        }
+    }
+    (folded, origins)
+}
+
+pub struct Haystack<'a> {
+    text: &'a str,
+    folded: String,
+    origins: Vec<u32>,
+}
+
+impl<'a> Haystack<'a> {
+    pub fn new(text: &'a str) -> Self {
+        let (folded, origins) = fold(text);
+        Self { text, folded, origins }
+    }
+
+    /// The bytes of the first match, unless `prefix` or `suffix` points at another, or a later one is of whole words.
+    pub fn find(&self, quote: &str, prefix: &str, suffix: &str) -> Option<Range<usize>> {
+        // An assistant has read the article as Markdown, and may quote it with its marks.
+        let forms = |text: &str| [fold(text).0, fold(&markdown::plain(text)).0];
+        let befores = forms(prefix).map(|form| last_chars(&form).to_owned());
+        let afters = forms(suffix).map(|form| text::cut(&form, CONTEXT_CHARS).to_owned());
+        forms(quote).iter().filter(|quote| !quote.is_empty()).find_map(|quote| {
+            let ranked = self.folded.match_indices(quote).map(|(start, _)| {
+                let (before, after) = (&self.folded[..start], &self.folded[start + quote.len()..]);
+                let fits_before = befores.iter().any(|form| !form.is_empty() && before.ends_with(form));
+                let fits_after = afters.iter().any(|form| !form.is_empty() && after.starts_with(form));
+                let last = self.origins[start + quote.len() - 1] as usize;
+                let place = self.origins[start] as usize..self.text.ceil_char_boundary(last + 1);
+                let cuts = u8::from(self.cuts_word(place.start)) + u8::from(self.cuts_word(place.end));
+                ((u8::from(!fits_before) + u8::from(!fits_after), cuts), place)
+            });
+            ranked.min_by_key(|(rank, _)| *rank).map(|(_, place)| place)
+        })
+    }
+
+    fn cuts_word(&self, at: usize) -> bool {
+        let is_letter = |character: char| character.is_alphanumeric() && !stands_alone(character);
+        self.text[..at].ends_with(is_letter) && self.text[at..].starts_with(is_letter)
+    }
+}
+
+fn last_chars(text: &str) -> &str {
+    text.char_indices().nth_back(CONTEXT_CHARS - 1).map_or(text, |(start, _)| &text[start..])
+}
+
+/// The text just before and just after a place, by which it can be found again.
+pub fn context<'a>(text: &'a str, place: &Range<usize>) -> (&'a str, &'a str) {
+    (last_chars(&text[..place.start]), text::cut(&text[place.end..], CONTEXT_CHARS))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_right_match_is_chosen() {
+        let text = "A vacation — “a cat”, then A CAT sat.\n\nCafé… a cat ran";
+        let found =
+            |quote, prefix, suffix| Haystack::new(text).find(quote, prefix, suffix).map(|place| &text[place.start..]);
+        assert!(found("a cat", "", "").unwrap().starts_with("a cat”"));
+        assert!(found("a cat", "then", "").unwrap().starts_with("A CAT"));
+        assert_eq!(found("a cat", "nowhere", " ran"), Some("a cat ran"));
+        assert!(found("vacation -- \"A\ncat\"", "", "").is_some());
+        assert!(found("**sat**. [cafe\u{301}](http://a)...", "", "").is_some());
+        assert_eq!([found("a dog", "", ""), found(" \u{ad}", "", "")], [None, None]);
+    }
+
+    #[test]
+    fn any_passage_is_found_again_by_its_own_words() {
+        let mut random = fastrand::Rng::with_seed(9);
+        let pieces =
+            ["tea ", "İ", "ß", "ﬁ", "茶", "é", "e\u{301}", "—", "-", "\n\n", "’", "ΟΔΟΣ ", "*", "\u{ad}", "😀"];
+        for _ in 0..2000 {
+            let [before, quote, after] =
+                [(); 3].map(|()| (0..random.usize(..8)).map(|_| random.choice(pieces).unwrap()).collect::<String>());
+            let text = format!("{before}{quote}{after}");
+            let found = Haystack::new(&text).find(&quote, &before, &after);
+            assert_eq!(found.is_some(), !fold(&quote).0.is_empty(), "{quote:?} in {text:?}");
+            assert!(found.is_none_or(|place| fold(&text[place]).0.contains(&fold(&quote).0)), "{quote:?} in {text:?}");
+        }
+    }
+}
