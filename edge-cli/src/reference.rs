@@ -22,6 +22,7 @@ fn spelled(argument: &Arg) -> String {
     let value = value.map_or_else(|| argument.get_id().as_str().to_uppercase(), ToString::to_string);
     let short = argument.get_short().map(|short| format!("-{short}, ")).unwrap_or_default();
     match argument.get_long() {
+        Some(long) if argument.is_require_equals_set() => format!("{short}--{long}[={value}]"),
         Some(long) if argument.get_action().takes_values() => format!("{short}--{long} {value}"),
         Some(long) => format!("{short}--{long}"),
         None => value,

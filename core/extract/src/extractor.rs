@@ -44,7 +44,10 @@ impl Extractor {
 
     /// `charset` is the one that came with the bytes. A snapshot is gzipped UTF-8.
     pub async fn page(&self, input: &File, url: &str, charset: Option<&str>, is_snapshot: bool) -> Outcome<Page> {
-        self.run(input, Task::Page { url: url.into(), charset: charset.map(Into::into), is_snapshot }).await
+        let mut url = url.to_owned();
+        // It only resolves relative addresses, and has to fit in a variable.
+        crate::truncate(&mut url, 8192);
+        self.run(input, Task::Page { url, charset: charset.map(Into::into), is_snapshot }).await
     }
 
     /// A long scan comes in parts: pass each one's `next_page` as `from_page`.
@@ -96,8 +99,15 @@ impl Extractor {
             return Ok(Err(format!("reading it took more than {} seconds", task.time_limit().as_secs())));
         };
         group.0 = None;
+        let output = output?;
+        // Such as a service manager that is stopping Teak. The file is not to blame.
+        #[cfg(unix)]
+        if std::os::unix::process::ExitStatusExt::signal(&output.status) == Some(rustix::process::Signal::TERM.as_raw())
+        {
+            return Err(io::Error::other("the parser was told to stop"));
+        }
         let gave_out = |_| format!("it is damaged, or needs more than {} MiB of memory to read", MAX_MEMORY >> 20);
-        Ok(postcard::from_bytes(&output?.stdout).map_err(gave_out).flatten())
+        Ok(postcard::from_bytes(&output.stdout).map_err(gave_out).flatten())
     }
 }
 

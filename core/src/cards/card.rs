@@ -49,6 +49,8 @@ pub struct Details {
     pub ai_tags: Vec<String>,
     /// Added tags that were taken off, and stay off until a refresh.
     pub unwanted_tags: Vec<String>,
+    /// Added tags that were renamed, by their folded old names, so that reading an edit keeps the new ones.
+    pub renamed_tags: BTreeMap<String, String>,
     pub source: Option<String>,
     pub source_url: Option<String>,
     pub source_title: Option<String>,
@@ -109,6 +111,7 @@ impl Card {
             details.file.as_ref().map(|file| &file.key),
             details.page_snapshot.as_ref(),
             found.icon.as_ref(),
+            details.reading.as_ref().and_then(Reading::fetched).map(|copy| &copy.key),
             found.copy.as_ref().map(|copy| &copy.key),
         ];
         single.into_iter().flatten().chain(pictures).chain(found.images.values()).map(String::as_str).collect()

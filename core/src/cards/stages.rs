@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use teak_extract::Format;
 use teak_proto::pb::{self, CardType};
 
-use super::Card;
+use super::{Card, findings::SavedCopy};
 use crate::jobs::Kind;
 
 pub const CATEGORIZE: &str = "categorize";
@@ -14,6 +14,9 @@ pub const METADATA: &str = "metadata";
 pub const RENDERABLES: &str = "renderables";
 pub const ARCHIVE: &str = "archive";
 pub const ARTICLE: &str = "article";
+
+/// The error of a stage whose job has failed for good. An admin's retry starts that stage again.
+pub const DEFEAT: &str = "something went wrong on the server; its log has the cause";
 
 /// The next piece of work on a card.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -40,6 +43,8 @@ pub enum Step {
     File {
         format: Format,
         from_page: u32,
+        /// It becomes the saved copy once it has been read.
+        fetched: Option<SavedCopy>,
     },
     Transcribe {
         from_sample: u64,
@@ -49,6 +54,10 @@ pub enum Step {
 }
 
 impl Reading {
+    pub fn fetched(&self) -> Option<&SavedCopy> {
+        if let Step::File { fetched, .. } = &self.step { fetched.as_ref() } else { None }
+    }
+
     pub fn job(&self) -> Kind {
         match self.step {
             Step::Page { .. } => Kind::Page,
@@ -92,18 +101,23 @@ impl Stages {
 
     /// Starts those that are waiting.
     pub fn start(&mut self, now: i64) {
+        self.0.values_mut().filter(|stage| stage.is_waiting()).for_each(|stage| *stage = Stage::default());
         for (_, stage) in self.open() {
             (stage.status, stage.started_at) = (Status::InProgress, stage.started_at.or(Some(now)));
         }
     }
 
     pub fn any_is_waiting(&self) -> bool {
-        self.0.values().any(|stage| stage.status == Status::Pending)
+        self.0.values().any(Stage::is_waiting)
     }
 
     /// Says of every open stage why it is held up, or that it no longer is.
     pub fn set_delay(&mut self, reason: Option<&str>) {
-        self.open().for_each(|(_, stage)| stage.error = reason.map(Into::into));
+        const WILL_RETRY: &str = "; Teak will try again";
+        for (_, stage) in self.open() {
+            let remark = stage.error.take().filter(|error| !error.ends_with(WILL_RETRY));
+            stage.error = reason.map(|reason| format!("{reason}{WILL_RETRY}")).or(remark);
+        }
     }
 
     /// Says what a stage has had to leave out, without failing it.
@@ -135,6 +149,10 @@ impl Stages {
 }
 
 impl Stage {
+    fn is_waiting(&self) -> bool {
+        self.status == Status::Pending || self.error.as_deref() == Some(DEFEAT)
+    }
+
     fn end(&mut self, fault: Option<&str>, now: i64) {
         self.status = if fault.is_some() { Status::Failed } else { Status::Completed };
         (self.started_at, self.completed_at) = (self.started_at.or(Some(now)), Some(now));
@@ -175,7 +193,7 @@ impl Card {
             _ if is_link => Step::Page { replaces_article },
             Some(file) if self.kind != CardType::Text => {
                 let format = Format { extension: file.extension.clone(), kind: file.kind.clone(), charset: None };
-                Step::File { format, from_page: 0 }
+                Step::File { format, from_page: 0, fetched: None }
             }
             _ => Step::Summarise,
         };
@@ -185,17 +203,18 @@ impl Card {
     /// Has what follows from the card's content read again. A file never changes, so it is left alone.
     pub fn read_edit(&mut self, now: i64) {
         match self.details.reading.as_ref().map(|reading| &reading.step) {
+            // These end in a summary anyway.
+            Some(Step::Pictures { .. } | Step::File { .. } | Step::Transcribe { .. }) => {}
             // A refresh that is under way goes on.
             step if self.details.file.is_none() => {
                 self.start_reading(matches!(step, Some(Step::Page { replaces_article: true })), now);
             }
-            None | Some(Step::Summarise | Step::Describe) => {
+            _ => {
                 if !self.details.stages.has_failed(METADATA) {
                     self.details.stages.reopen(METADATA);
                 }
                 self.go_to(Step::Summarise, now);
             }
-            Some(_) => {}
         }
     }
 }

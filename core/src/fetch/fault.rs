@@ -11,6 +11,7 @@ use reqwest::{Response, header::RETRY_AFTER};
 use super::resolver::NotPublic;
 
 const MAX_TRIES: i64 = 4;
+const ASK_AGAIN: Duration = Duration::from_secs(3);
 const LONGEST_WAIT: Duration = Duration::from_hours(1);
 
 /// Each has a reason for people, which never holds the address: that may have a secret in it.
@@ -19,8 +20,10 @@ pub enum Fault {
     Lasting(String),
     /// With the wait that the server asked for.
     Passing(String, Option<Duration>),
-    /// Nothing was tried, since the host has no turn free for this long.
-    Busy(Duration),
+    /// Nothing was tried, since the host has no turn free.
+    Busy,
+    /// Nothing was tried, since the host has asked to be left alone for this long.
+    Resting(Duration),
 }
 
 impl Fault {
@@ -44,7 +47,8 @@ impl Fault {
     /// How long to wait after this many tries, unless it is time to give up.
     pub fn wait(&self, tries: i64) -> Option<Duration> {
         match self {
-            Self::Busy(wait) => Some(*wait),
+            Self::Busy => Some(ASK_AGAIN),
+            Self::Resting(wait) => Some(*wait),
             Self::Passing(_, asked) if tries < MAX_TRIES => {
                 Some(asked.unwrap_or(Duration::from_secs(1 << (2 * (tries - 1)))))
             }
@@ -89,7 +93,8 @@ impl fmt::Display for Fault {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
             Self::Lasting(reason) | Self::Passing(reason, _) => reason,
-            Self::Busy(_) => "it is waiting for its turn at that server",
+            Self::Busy => "the server is busy with other links",
+            Self::Resting(_) => "the server has asked Teak to wait",
         })
     }
 }

@@ -12,7 +12,6 @@ use url::{Origin, Url};
 use super::Fault;
 
 const CONNECTIONS: usize = 4;
-const ASK_AGAIN: Duration = Duration::from_secs(3);
 
 pub type Turn = OwnedSemaphorePermit;
 
@@ -40,7 +39,7 @@ impl Hosts {
         let turn = tokio::time::timeout(patience, self.with(url, |host| host.turns.clone()).acquire_owned()).await;
         match (self.with(url, |host| host.rests_until).checked_duration_since(Instant::now()), turn) {
             (None | Some(Duration::ZERO), Ok(Ok(turn))) => Ok(turn),
-            (rest, _) => Err(Fault::Busy(rest.unwrap_or(ASK_AGAIN))),
+            (rest, _) => Err(rest.map_or(Fault::Busy, Fault::Resting)),
         }
     }
 

@@ -1,14 +1,15 @@
 //! Finds a quote in a text, however it was typed or copied.
 
-use std::ops::Range;
+use std::{cmp::Reverse, ops::Range};
 
 use teak_extract::markdown;
 use unicode_normalization::UnicodeNormalization;
 
 use crate::{search::words::analysis::stands_alone, text};
 
-/// How much of the text on each side is kept and compared.
+/// How much of the text on each side is kept.
 const CONTEXT_CHARS: usize = 32;
+const MAX_COMPARED_BYTES: usize = 256;
 
 /// A character as it is compared. White space is nothing, since blocks and lines are joined in many ways.
 fn comparable(character: char) -> impl Iterator<Item = char> {
@@ -54,17 +55,16 @@ impl<'a> Haystack<'a> {
     pub fn find(&self, quote: &str, prefix: &str, suffix: &str) -> Option<Range<usize>> {
         // An assistant has read the article as Markdown, and may quote it with its marks.
         let forms = |text: &str| [fold(text).0, fold(&markdown::plain(text)).0];
-        let befores = forms(prefix).map(|form| last_chars(&form).to_owned());
-        let afters = forms(suffix).map(|form| text::cut(&form, CONTEXT_CHARS).to_owned());
+        let (befores, afters) = (forms(prefix), forms(suffix));
         forms(quote).iter().filter(|quote| !quote.is_empty()).find_map(|quote| {
             let ranked = self.folded.match_indices(quote).map(|(start, _)| {
                 let (before, after) = (&self.folded[..start], &self.folded[start + quote.len()..]);
-                let fits_before = befores.iter().any(|form| !form.is_empty() && before.ends_with(form));
-                let fits_after = afters.iter().any(|form| !form.is_empty() && after.starts_with(form));
+                let fit_before = befores.iter().map(|form| fit(form.bytes().rev(), before.bytes().rev())).max();
+                let fit_after = afters.iter().map(|form| fit(form.bytes(), after.bytes())).max();
                 let last = self.origins[start + quote.len() - 1] as usize;
                 let place = self.origins[start] as usize..self.text.ceil_char_boundary(last + 1);
                 let cuts = u8::from(self.cuts_word(place.start)) + u8::from(self.cuts_word(place.end));
-                ((u8::from(!fits_before) + u8::from(!fits_after), cuts), place)
+                ((Reverse(fit_before.unwrap_or(0) + fit_after.unwrap_or(0)), cuts), place)
             });
             ranked.min_by_key(|(rank, _)| *rank).map(|(_, place)| place)
         })
@@ -74,6 +74,13 @@ impl<'a> Haystack<'a> {
         let is_letter = |character: char| character.is_alphanumeric() && !stands_alone(character);
         self.text[..at].ends_with(is_letter) && self.text[at..].starts_with(is_letter)
     }
+}
+
+/// How far a context agrees with the text, outward from the match. A letter or two may agree by chance.
+fn fit(context: impl ExactSizeIterator<Item = u8>, text: impl Iterator<Item = u8>) -> usize {
+    let enough = context.len().min(CONTEXT_CHARS);
+    let agreed = context.zip(text).take(MAX_COMPARED_BYTES).take_while(|(a, b)| a == b).count();
+    if agreed >= enough { agreed } else { 0 }
 }
 
 fn last_chars(text: &str) -> &str {

@@ -11,8 +11,8 @@ use crate::{
     cards::{
         Card,
         colors::Color,
-        findings::Picture,
-        stages::{ARTICLE, METADATA, RENDERABLES, Step},
+        findings::{Picture, SavedCopy},
+        stages::{ARCHIVE, ARTICLE, METADATA, RENDERABLES, Reading, Step},
         texts::{self, NewText, TextKind},
     },
     error::Result,
@@ -21,6 +21,7 @@ use crate::{
     write::Tx,
 };
 
+const NO_TEXT: &str = "the link leads to a file with no text";
 /// A first line longer than this is not a document's title.
 const MAX_TITLE_BYTES: usize = 200;
 
@@ -36,9 +37,10 @@ struct Found {
     fault: Option<Unreadable>,
 }
 
-pub async fn run(work: &Work<'_>, format: Format, from_page: u32) -> Result<()> {
+pub async fn run(work: &Work<'_>, format: Format, from_page: u32, fetched: Option<SavedCopy>) -> Result<()> {
     let details = &work.card.details;
-    let key = details.file.as_ref().map(|file| &file.key).or(details.found.copy.as_ref().map(|copy| &copy.key));
+    let copy = fetched.as_ref().or(details.found.copy.as_ref());
+    let key = details.file.as_ref().map(|file| &file.key).or(copy.map(|copy| &copy.key));
     let file = work.library.files.local_copy(key.context("the card has no file")?).await?;
     let source = match (format.extension.as_str(), format.kind.as_str()) {
         ("pdf", _) => Some(Source::Pdf),
@@ -59,7 +61,28 @@ pub async fn run(work: &Work<'_>, format: Format, from_page: u32) -> Result<()> 
     } else if source != Some(Source::Image) {
         read_document(work, &file, format.clone(), from_page, &mut found).await?;
     }
-    work.finish(made, async |tx, card| store(tx, card, found, format).await.map(Some)).await
+    let stored = work.finish(made, async |tx, card| {
+        if fetched.is_some() {
+            if keeps_what_it_has(card, &found, tx.now) {
+                return Ok(Some(Step::Summarise));
+            }
+            card.details.found.copy = fetched;
+            card.details.stages.end(ARCHIVE, None, tx.now);
+        }
+        store(tx, card, found, format).await.map(Some)
+    });
+    stored.await
+}
+
+/// Whether a link is better off without the file that it now leads to.
+fn keeps_what_it_has(card: &mut Card, found: &Found, now: i64) -> bool {
+    let has_text = found.document.as_ref().is_some_and(|document| !document.text.trim().is_empty());
+    let is_worse =
+        !has_text && (card.article().is_some() || (card.details.found.copy.is_some() && found.picture.is_none()));
+    if is_worse {
+        card.details.stages.end_all(found.fault.as_deref().or(found.picture_fault.as_deref()).or(Some(NO_TEXT)), now);
+    }
+    is_worse || (card.article().is_some() && card.details.highlight_count > 0)
 }
 
 async fn look(work: &Work<'_>, file: &File, source: Source, found: &mut Found, made: &mut Made) -> Result<()> {
@@ -73,7 +96,9 @@ async fn look(work: &Work<'_>, file: &File, source: Source, found: &mut Found, m
         }
     }
     let mut original = None;
-    if let Some(copy) = work.card.details.found.copy.as_ref().filter(|_| source == Source::Image) {
+    if let Some(copy) =
+        work.card.details.reading.as_ref().and_then(Reading::fetched).filter(|_| source == Source::Image)
+    {
         original = image_type(&work.library.files.bytes(&copy.key).await?).map(|kind| (copy.key.clone(), kind.into()));
     }
     found.picture = Some(pictures::kept(drawn, original, made));
@@ -112,6 +137,9 @@ async fn store(tx: &mut Tx<'_>, card: &mut Card, found: Found, format: Format) -
         details.colors = if is_link { Vec::new() } else { found.colors };
     }
     details.stages.end(RENDERABLES, found.picture_fault.as_deref(), tx.now);
+    if is_link && format.kind == "image" && found.picture_fault.is_some() {
+        details.stages.end(METADATA, found.picture_fault.as_deref(), tx.now);
+    }
     match &found.fault {
         // The link itself was read well enough.
         Some(fault) if is_link && format.kind == "image" => details.stages.remark(METADATA, fault),
@@ -120,7 +148,8 @@ async fn store(tx: &mut Tx<'_>, card: &mut Card, found: Found, format: Format) -
     }
     let listens = found.waveform.is_some() && tx.library.config.reading.speech_model.is_some();
     details.found.waveform = found.waveform.or(details.found.waveform.take());
-    let document = found.document.unwrap_or_default();
+    let document =
+        found.document.unwrap_or_else(|| Document { counts: details.found.counts.clone(), ..Document::default() });
     details.found.counts = document.counts;
     if is_link && card.document().is_some() {
         // The link led to a page before.
@@ -131,10 +160,9 @@ async fn store(tx: &mut Tx<'_>, card: &mut Card, found: Found, format: Format) -
         first_line.into_iter().for_each(|title| page::set_title(card, title));
     }
     if let Some(from_page) = document.next_page {
-        return Ok(Step::File { format, from_page });
+        return Ok(Step::File { format, from_page, fetched: None });
     }
-    let lack =
-        card.article().is_none().then(|| found.fault.as_deref().unwrap_or("the link leads to a file with no text"));
+    let lack = card.article().is_none().then(|| found.fault.as_deref().unwrap_or(NO_TEXT));
     card.details.stages.end(ARTICLE, lack, tx.now);
     Ok(if listens { Step::Transcribe { from_sample: 0 } } else { Step::Summarise })
 }

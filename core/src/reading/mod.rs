@@ -19,10 +19,15 @@ use teak_proto::pb;
 use crate::{
     Library,
     accounts::Actor,
-    cards::{Card, stages::Step, storage},
+    cards::{
+        Card,
+        stages::{DEFEAT, Step},
+        storage,
+    },
     error::Result,
     fetch::{Fault, Fetcher, Policy},
     files::{self, made::Made},
+    ids::{self, DAY},
     jobs::{Job, Next, Priority},
     write::Tx,
 };
@@ -75,7 +80,7 @@ pub async fn run(library: &Library, job: &Job) -> Result<()> {
     match reading.step {
         Step::Page { replaces_article } => page::run(&work, replaces_article).await,
         Step::Pictures { image, icon, stylesheets } => pictures::run(&work, image, icon, stylesheets).await,
-        Step::File { format, from_page } => file::run(&work, format, from_page).await,
+        Step::File { format, from_page, fetched } => file::run(&work, format, from_page, fetched).await,
         Step::Transcribe { from_sample } => speech::run(&work, from_sample).await,
         Step::Summarise => summary::run(library, job).await,
         Step::Describe => outside_model::run(&work).await,
@@ -102,7 +107,7 @@ async fn change(
 /// So that a card does not seem to be read for ever when its job has failed for good.
 pub async fn admit_defeat(library: &Library, job: &Job) -> Result<()> {
     let fail = async |tx: &mut Tx<'_>, card: &mut Card| {
-        card.details.stages.end_all(Some("something went wrong on the server; its log has the cause"), tx.now);
+        card.details.stages.end_all(Some(DEFEAT), tx.now);
         Ok(Next::Keep)
     };
     change(library, job, fail).await
@@ -125,9 +130,7 @@ impl Work<'_> {
     ) -> Result<()> {
         let mut spare = made.store(self.library).await?;
         let finished = change(self.library, self.job, async |tx, card| {
-            if self.job.attempts > 1 {
-                card.details.stages.set_delay(None);
-            }
+            card.details.stages.set_delay(None);
             let next = apply(tx, card).await?;
             go_on(card, next, tx.now);
             // The rest of a long file waits behind whatever is fresh.
@@ -143,11 +146,13 @@ impl Work<'_> {
 
     /// Has the step run again later if the fault may pass, and says whether it will.
     async fn put_off(&self, fault: &Fault) -> Result<bool> {
-        let Some(wait) = fault.wait(self.job.attempts) else { return Ok(false) };
-        let was_attempt = !matches!(fault, Fault::Busy(_));
+        let since = self.card.details.reading.as_ref().map_or(0, |reading| reading.since);
+        let is_hopeless = matches!(fault, Fault::Resting(_)) && ids::now() - since > DAY;
+        let Some(wait) = fault.wait(self.job.attempts).filter(|_| !is_hopeless) else { return Ok(false) };
+        let was_attempt = matches!(fault, Fault::Passing(..));
         let delay = async |_: &mut Tx<'_>, card: &mut Card| {
-            if was_attempt {
-                card.details.stages.set_delay(Some(&format!("{fault}; Teak will try again")));
+            if !matches!(fault, Fault::Busy) {
+                card.details.stages.set_delay(Some(&fault.to_string()));
             }
             Ok(Next::Later { wait, was_attempt })
         };

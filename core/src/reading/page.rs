@@ -9,7 +9,7 @@ use crate::{
     cards::{
         Card, MAX_TITLE_CHARS,
         findings::SavedCopy,
-        stages::{ARCHIVE, ARTICLE, CATEGORIZE, Step},
+        stages::{ARTICLE, CATEGORIZE, Step},
         texts::{NewText, TextKind},
         web_url,
     },
@@ -20,6 +20,7 @@ use crate::{
 };
 
 const ACCEPT: &str = "text/html,application/xhtml+xml,application/pdf;q=0.9,*/*;q=0.8";
+const NO_TEXT: &str = "the page has no text; it may need scripts or a sign-in to show any";
 /// After this a worker leaves a busy host for later, and turns to links elsewhere.
 const PATIENCE: Duration = Duration::from_secs(1);
 
@@ -105,10 +106,16 @@ async fn store_page(work: &Work<'_>, page: Page, replaces_article: bool) -> Resu
     let (mut made, bytes) = (work.no_files(), page.copy.len() as u64);
     let key = made.add("page", "text/html", page.copy.into_bytes());
     let stored = work.finish(made, async |tx, card| {
+        // Such as a challenge, in the place of what was there before.
+        if article.is_blank() && card.details.found.copy.is_some() {
+            categorize(card, tx.now);
+            card.details.stages.end_all(Some(NO_TEXT), tx.now);
+            return Ok(Some(Step::Summarise));
+        }
         page.preview.title.iter().for_each(|title| set_title(card, title));
         card.details.found.preview = page.preview;
         categorize(card, tx.now);
-        let is_new = !keeps_article(card, replaces_article && !article.is_blank());
+        let is_new = !keeps_article(card, replaces_article);
         if is_new {
             card.details.found.copy = Some(SavedCopy { key, is_full: false, bytes, captured_at: tx.now });
             card.details.found.texts.remove(&TextKind::Document);
@@ -116,11 +123,7 @@ async fn store_page(work: &Work<'_>, page: Page, replaces_article: bool) -> Resu
             highlights::anchor(tx, card).await?;
         }
         if card.article().is_none() {
-            card.details.stages.end(
-                ARTICLE,
-                Some("the page has no text; it may need scripts or a sign-in to show any"),
-                tx.now,
-            );
+            card.details.stages.end(ARTICLE, Some(NO_TEXT), tx.now);
         }
         Ok(Some(Step::Pictures {
             image: page.image_url,
@@ -131,7 +134,7 @@ async fn store_page(work: &Work<'_>, page: Page, replaces_article: bool) -> Resu
     stored.await
 }
 
-/// The file itself is the saved copy, and the next step reads it.
+/// The next step reads it.
 async fn store_file(work: &Work<'_>, file: Fetched, replaces_article: bool) -> Result<()> {
     let (mut made, bytes) = (work.no_files(), file.body.metadata()?.len());
     if bytes == 0 {
@@ -140,12 +143,11 @@ async fn store_file(work: &Work<'_>, file: Fetched, replaces_article: bool) -> R
     let key = made.add_file("copy", &file.mime_type, file.body)?;
     let stored = work.finish(made, async |tx, card| {
         categorize(card, tx.now);
-        card.details.stages.end(ARCHIVE, None, tx.now);
         if keeps_article(card, replaces_article) {
             return Ok(Some(Step::Summarise));
         }
-        card.details.found.copy = Some(SavedCopy { key, is_full: true, bytes, captured_at: tx.now });
-        Ok(Some(Step::File { format: file.format, from_page: 0 }))
+        let fetched = Some(SavedCopy { key, is_full: true, bytes, captured_at: tx.now });
+        Ok(Some(Step::File { format: file.format, from_page: 0, fetched }))
     });
     stored.await
 }

@@ -21,7 +21,7 @@ use crate::{
         texts::{self, NewText, TextKind},
     },
     error::Result,
-    fetch::Limit,
+    fetch::{Fault, Limit},
     files::made::Made,
 };
 
@@ -56,7 +56,14 @@ pub async fn run(
     }
     let pictures = image.iter().chain(&icon).chain(&in_article).map(|address| (address.clone(), false));
     let wanted = pictures.chain(stylesheets.iter().flatten().map(|address| (address.clone(), true))).collect();
-    fetch_all(work, wanted, &mut assets).await;
+    let passing = fetch_all(work, wanted, &mut assets).await;
+    // Not for long, since the card waits for this.
+    if let Some(fault) =
+        passing.as_ref().filter(|fault| fault.wait(work.job.attempts + 1).is_some_and(|wait| wait <= IN_ALL.time))
+        && work.put_off(fault).await?
+    {
+        return Ok(());
+    }
 
     let mut made = work.no_files();
     let mut keep =
@@ -96,6 +103,9 @@ pub async fn run(
                 }
             }
         }
+        if let Some(fault) = passing {
+            card.details.stages.remark(ARCHIVE, &format!("some pictures or styles were not copied: {fault}"));
+        }
         [ARTICLE, ARCHIVE].into_iter().for_each(|stage| card.details.stages.end(stage, None, tx.now));
         Ok(Some(Step::Summarise))
     });
@@ -120,23 +130,32 @@ fn picture_in(bytes: Vec<u8>) -> Option<Asset> {
     Some(Asset { mime_type: image_type(&bytes)?, bytes })
 }
 
-/// Each address comes with whether it is a stylesheet's. One that fails is left out.
-async fn fetch_all(work: &Work<'_>, mut wanted: Vec<(String, bool)>, assets: &mut Assets) {
+/// Each address comes with whether it is a stylesheet's. One that fails is left out, and a fault that may pass is given.
+async fn fetch_all(work: &Work<'_>, mut wanted: Vec<(String, bool)>, assets: &mut Assets) -> Option<Fault> {
     let mut seen: HashSet<String> = assets.keys().cloned().collect();
     wanted.retain(|(address, _)| seen.insert(address.clone()));
     let fetcher = &work.library.reader.fetcher;
     let fetches = stream::iter(wanted).map(|(address, is_style)| async move {
-        let answer = fetcher.open(&address, if is_style { CSS } else { "image/*" }, IN_ALL.time).await.ok()?;
+        let answer = fetcher.open(&address, if is_style { CSS } else { "image/*" }, IN_ALL.time).await?;
         let (is_css, mut bytes) = (answer.mime_type == CSS, Vec::new());
-        answer.copy_to(&mut bytes, EACH).await.ok()?;
-        Some((address, if is_style { is_css.then_some(Asset { mime_type: CSS, bytes }) } else { picture_in(bytes) }?))
+        answer.copy_to(&mut bytes, EACH).await?;
+        let asset = if is_style { is_css.then_some(Asset { mime_type: CSS, bytes }) } else { picture_in(bytes) };
+        Ok(asset.map(|asset| (address, asset)))
     });
     let mut arrivals = pin!(fetches.buffer_unordered(AT_ONCE).take_until(tokio::time::sleep(IN_ALL.time)));
-    while assets.values().map(|asset| asset.bytes.len() as u64).sum::<u64>() < IN_ALL.bytes
-        && let Some(arrived) = arrivals.next().await
-    {
-        assets.extend(arrived);
+    let mut passing = None;
+    while assets.values().map(|asset| asset.bytes.len() as u64).sum::<u64>() < IN_ALL.bytes {
+        match arrivals.next().await {
+            Some(Ok(asset)) => assets.extend(asset),
+            Some(Err(Fault::Lasting(_))) => {}
+            // One that counts as a try is kept before any other, or the tries might never end.
+            Some(Err(fault)) => {
+                passing = passing.take().filter(|first| matches!(first, Fault::Passing(..))).or(Some(fault))
+            }
+            None => break,
+        }
     }
+    passing
 }
 
 /// The picture, and the words in it or why they could not be read.

@@ -7,7 +7,7 @@ use teak_proto::{
     pb::{self, TagOperationKind, TagOperationStatus},
 };
 
-use super::{MAX_UTF16_UNITS, add, fold, has, remove, replace};
+use super::{MAX_UTF16_UNITS, fold, has, reject, remove, replace};
 use crate::{
     Library,
     accounts::Actor,
@@ -175,8 +175,12 @@ pub async fn step(tx: &mut Tx<'_>, job: &Job) -> Result<Next> {
 
 fn retag(details: &mut Details, from: &str, to: Option<&str>) {
     replace(&mut details.tags, from, to);
-    if has(&details.ai_tags, from) && to.is_none_or(|to| fold(to) != from) {
-        add(&mut details.unwanted_tags, &[from.into()]);
+    match to.filter(|_| has(&details.ai_tags, from)) {
+        Some(to) => {
+            details.renamed_tags.values_mut().filter(|name| fold(name) == from).for_each(|name| *name = to.into());
+            details.renamed_tags.insert(from.into(), to.into());
+        }
+        None => reject(details, &[from.into()]),
     }
     replace(&mut details.ai_tags, from, to);
     if let Some(own) = to.filter(|to| has(&details.tags, to)) {

@@ -10,7 +10,13 @@ use super::{Effect::Reads, Outcome, Reply, Tool, cards, inputs::Id, tool};
 pub fn tools() -> Vec<Tool> {
     vec![
         tool("search", "Search Teak", Reads, search, "The ten cards that best match a query. Read one with `fetch`."),
-        tool("fetch", "Fetch from Teak", Reads, fetch, "The whole text of a card that `search` found."),
+        tool(
+            "fetch",
+            "Fetch from Teak",
+            Reads,
+            fetch,
+            "A card that `search` found, with its content, notes and summary.",
+        ),
     ]
 }
 

@@ -31,7 +31,7 @@ pub struct NewThumbnail {
     /// The image's type.
     #[schemars(extend("enum" = crate::words::THUMBNAIL_TYPES))]
     mime_type: String,
-    /// Exactly how many bytes will be sent, up to 20 MB.
+    /// Exactly how many bytes will be sent, up to 20 MiB.
     #[schemars(range(min = 1))]
     file_size: u64,
 }

@@ -1,6 +1,7 @@
 //! A PDF's pages, as text and as pictures.
 
 use std::{
+    cell::LazyCell,
     sync::Arc,
     time::{Duration, Instant},
 };
@@ -51,13 +52,20 @@ pub fn read(bytes: Vec<u8>, from_page: u32) -> Result<Document> {
     let mut document = Document { is_truncated: count > MAX_PAGES, ..Document::default() };
     document.counts.pages = Some(count);
     let (mut texts, mut scans, mut spent) = (Vec::new(), Vec::new(), Duration::ZERO);
+    let layers = LazyCell::new(|| lopdf::Document::load_mem(&bytes));
     for page in extracted.pages {
         if spent > OCR_PER_PART {
             document.next_page = Some(page.page);
             break;
         }
         let mut text = markdown::plain(&page.markdown);
-        if page.needs_ocr && document.fault.is_none() {
+        // A scanner's own OCR, which knew the page's language.
+        let has_layer = page.ocr_reason.as_deref() == Some(pdf_inspector::OCR_REASON_INVISIBLE_TEXT_LAYER);
+        let layer = has_layer.then(|| layers.as_ref().ok()?.extract_text(&[page.page + 1]).ok()).flatten();
+        if let Some(layer) = layer.filter(|layer| layer.contains(char::is_alphanumeric)) {
+            text = layer.split_whitespace().collect::<Vec<_>>().join(" ");
+            scans.push(text.clone());
+        } else if page.needs_ocr && document.fault.is_none() {
             let started = Instant::now();
             match ocr::read(&render(&pdf, page.page, OCR_SIDE)?) {
                 Ok(seen) if seen.is_empty() => {}

@@ -14,6 +14,10 @@ const MAX_LANGUAGES: usize = 4;
 const MIN_CONFIDENCE: f32 = 45.0;
 
 pub fn read(image: &DynamicImage) -> Result<String> {
+    let pixels = image.as_bytes().chunks(image.color().bytes_per_pixel().into());
+    if pixels.clone().zip(pixels.skip(1)).all(|(one, next)| one == next) {
+        return Ok(String::new());
+    }
     let mut arguments = vec!["stdin", "stdout"];
     let languages = languages()?;
     arguments.extend(["-l", &languages, "tsv"]);

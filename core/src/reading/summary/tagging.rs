@@ -57,6 +57,14 @@ fn ruled_out(card: &Card) -> Vec<String> {
     card.details.tags.iter().chain(&card.details.unwanted_tags).map(|tag| tags::stems(tag)).collect()
 }
 
+fn renamed(card: &Card, mut chosen: Vec<String>) -> Vec<String> {
+    for (from, to) in &card.details.renamed_tags {
+        tags::replace(&mut chosen, from, Some(to));
+    }
+    tags::remove(&mut chosen, &[&card.details.tags[..], &card.details.unwanted_tags].concat());
+    chosen
+}
+
 pub async fn from_terms(tx: &mut Tx<'_>, card: &Card, terms: &Terms, own: &mut OwnTags) -> Result<Vec<String>> {
     let (mut taken, least) = (ruled_out(card), if terms.word_count <= SHORT_TEXT_WORDS { 1 } else { 2 });
     let is_possible =
@@ -82,7 +90,7 @@ pub async fn from_terms(tx: &mut Tx<'_>, card: &Card, terms: &Terms, own: &mut O
             taken.push(term.stems.clone());
         }
     }
-    Ok(chosen)
+    Ok(renamed(card, chosen))
 }
 
 /// The usable ones among the tags that an outside model proposed.
@@ -102,5 +110,5 @@ pub async fn from_proposals(tx: &mut Tx<'_>, card: &Card, proposed: &[String]) -
             taken.push(stems);
         }
     }
-    Ok(chosen)
+    Ok(renamed(card, chosen))
 }

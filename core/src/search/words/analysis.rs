@@ -1,5 +1,7 @@
 //! Text into words, the same way for cards and queries and on both engines.
 
+use std::{collections::HashSet, sync::LazyLock};
+
 use rust_stemmers::{Algorithm, Stemmer};
 use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
 use whatlang::Lang;
@@ -120,7 +122,14 @@ const LANGUAGES: [(Lang, Algorithm, &str); 13] = [
 
 impl Language {
     pub fn of(text: &str) -> Option<Self> {
-        let guess = whatlang::detect(text::cut(text, 400)).filter(whatlang::Info::is_reliable)?;
+        let opening = text::cut(text, 400);
+        // Detection takes longer than the rest of a short note's indexing, and most English shows at a glance.
+        let is_english =
+            |word: &&str| matches!(*word, "the" | "The" | "and" | "that" | "this" | "which" | "with" | "from");
+        if opening.split(' ').filter(is_english).count() * 12 > opening.split(' ').count() {
+            return None;
+        }
+        let guess = whatlang::detect(opening).filter(whatlang::Info::is_reliable)?;
         LANGUAGES.iter().position(|(language, ..)| *language == guess.lang()).map(Self)
     }
 
@@ -149,7 +158,8 @@ pub fn is_stop_word(word: &str) -> bool {
     const STOP_WORDS: &str = "a about an and are as at be been but by can did do does for from had has have how i if \
         in into is it its me my no not of on or our s so such t than that the their then there these they this to was \
         we were what when where which who why will with you your";
-    STOP_WORDS.split(' ').any(|stop_word| stop_word == word)
+    static SET: LazyLock<HashSet<&str>> = LazyLock::new(|| STOP_WORDS.split(' ').collect());
+    SET.contains(word)
 }
 
 #[cfg(test)]

@@ -59,7 +59,14 @@ impl<'a> Texts<'a> {
         let page_title = preview.title.iter().filter(|_| !details.title_is_read);
         let stated = page_title.chain(&preview.description).chain(&preview.author).chain(&preview.site_name);
         let stated = stated.chain(preview.facts.iter().map(|fact| &fact.value));
-        let others = fields.chain(stated).chain(&details.tags).chain(&details.ai_tags).map(String::as_str);
+        // The tags that Teak makes by itself are the card's own words, and not worth indexing it all again for.
+        let is_new_text =
+            |tag: &&String| found.summary_is_new_text || details.renamed_tags.values().any(|name| name == *tag);
+        let others = fields
+            .chain(stated)
+            .chain(&details.tags)
+            .chain(details.ai_tags.iter().filter(is_new_text))
+            .map(String::as_str);
         Self {
             heading: card.heading(),
             content: &card.content,
