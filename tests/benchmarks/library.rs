@@ -60,19 +60,19 @@ pub fn kept() -> PathBuf {
         return home;
     }
     let _ = fs::remove_dir_all(home.join("data"));
-    let mut stack = stack_in(&home).start();
+    let mut stack = stack_in(&home).env("TEAK_READING", "off").start();
     let user = stack.admin();
     let mut rng = Rng::with_seed(1);
     for saved in (BATCH..=CARDS).step_by(BATCH) {
         let items: Vec<_> = (saved - BATCH..saved).map(|number| card(&mut rng, number)).collect();
         let reply = user.post("/v1/cards/bulk", json!({ "operation": "create", "items": items })).ok();
         assert_eq!(reply["summary"]["succeeded"], BATCH, "{reply}");
-        // In stages, since `settle` gives up on a long queue.
         if saved.is_multiple_of(CARDS / 10) {
-            user.settle();
             eprintln!("building the library: {saved} of {CARDS} cards");
         }
     }
+    // Its links lead nowhere, so it is left unread.
+    stack.tamper("DELETE FROM jobs");
     stack.stop();
     fs::write(finished, "").expect("the cache is writable");
     home
