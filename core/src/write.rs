@@ -13,6 +13,7 @@ use crate::{
     folders::rules::Rule,
     ids,
     jobs::{Kind, Priority},
+    search::words::Unindexed,
     store::{Db, schema::accounts, sql},
 };
 
@@ -28,6 +29,7 @@ pub struct Tx<'a> {
     pub tally: Tally,
     /// The workers to wake once this commits.
     pub queued: Vec<Kind>,
+    pub unindexed: Unindexed,
     /// Whether there are files to remove once this commits.
     pub has_discarded: bool,
     /// Read at the first need, and dropped when a folder changes.
@@ -82,9 +84,20 @@ impl Library {
                 let tally = Tally::of(db, actor.owner).await?;
                 let now = ids::now().max(tally.clock + 1);
                 let (priority, queued) = (Priority::Fresh, Vec::new());
-                let mut tx =
-                    Tx { db, library: self, actor, now, priority, tally, queued, has_discarded: false, rules: None };
+                let mut tx = Tx {
+                    db,
+                    library: self,
+                    actor,
+                    now,
+                    priority,
+                    tally,
+                    queued,
+                    unindexed: Unindexed::default(),
+                    has_discarded: false,
+                    rules: None,
+                };
                 let outcome = work(&mut tx).await?;
+                tx.unindexed.write(tx.db).await?;
                 let tally = Tally { clock: now, ..tx.tally };
                 diesel::update(accounts::table.find(actor.owner)).set(tally).execute(tx.db).await?;
                 Ok((outcome, tx.queued, tx.has_discarded))

@@ -68,6 +68,8 @@ pub struct Details {
     pub folders: Vec<String>,
     /// Folders that it was taken out of, whose rule leaves it alone if the rule's query is no newer than this time.
     pub kept_out: BTreeMap<String, i64>,
+    /// The bit of the language whose stems are indexed beside the English ones, or 0.
+    pub language: i64,
     pub found: Findings,
     pub stages: Stages,
     /// What is left to read. A card has a job for it exactly while this is set.

@@ -117,6 +117,7 @@ impl Tx<'_> {
     /// with the card as it was `before`. It refuses nothing, so a caller that checks first and calls this last cannot
     /// leave half a change.
     pub async fn put_card(&mut self, before: Option<&Card>, card: &mut Card) -> Result<()> {
+        words::settle_language(self.db, before, card).await?;
         folders::rules::apply(self, before, card).await?;
         if before == Some(card) {
             return Ok(());

@@ -9,7 +9,7 @@ use crate::{
     write::Tx,
 };
 
-const STEP: Duration = Duration::from_millis(25);
+const STEP: Duration = Duration::from_millis(30);
 const MAX_CARDS: usize = 500;
 
 /// Visits, in order, the cards beyond the key `after` that `chosen` selects as `card`. If the step ends before they

@@ -85,7 +85,7 @@ pub struct Candidate<'a> {
     card: &'a Card,
     apart: &'a Apart,
     facets: OnceCell<BTreeSet<(Facet, String)>>,
-    tokens: OnceCell<(Vec<String>, i64)>,
+    tokens: OnceCell<Vec<String>>,
 }
 
 impl<'a> Candidate<'a> {
@@ -118,8 +118,8 @@ impl<'a> Candidate<'a> {
         let has = |facet, value: &str| self.facets.get_or_init(|| facets::of(card)).contains(&(facet, value.into()));
         match term {
             Term::Word(_) | Term::Phrase(_) | Term::TextInImage(_) => {
-                let (tokens, languages) = self.tokens.get_or_init(|| Texts::tokens(card, self.apart));
-                patterns::required(term, *languages).iter().all(|pattern| pattern.is_in(tokens))
+                let tokens = self.tokens.get_or_init(|| Texts::tokens(card, self.apart));
+                patterns::required(term, card.details.language).iter().all(|pattern| pattern.is_in(tokens))
             }
             Term::Has(facet, value) => has(*facet, value),
             Term::Type(kind) => card.kind == *kind,

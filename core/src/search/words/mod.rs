@@ -5,8 +5,10 @@ pub mod patterns;
 mod postgres;
 mod sqlite;
 
+use analysis::Language;
 use diesel::sql_types::{BigInt, Double};
 use patterns::{Pattern, Texts};
+pub use sqlite::Unindexed;
 
 use crate::{
     cards::{Card, texts::Apart},
@@ -21,21 +23,40 @@ pub async fn update(tx: &mut Tx<'_>, before: Option<&Card>, card: &Card) -> Resu
         Some(_) => remove(tx, card.key).await?,
         None => {}
     }
-    let (tokens, language) = Texts::tokens(card, &Apart::of(tx.db, card).await?);
-    tx.tally.languages |= language;
-    if tx.db.is_postgres() {
-        for insert in postgres::inserts(tx.owner(), card.key, &tokens) {
-            insert.execute(tx.db).await?;
-        }
-    } else {
-        sql!("INSERT INTO words (rowid, tokens) VALUES (?, ?)", card.key, tokens.join(" ")).execute(tx.db).await?;
+    let tokens = Texts::tokens(card, &Apart::of(tx.db, card).await?);
+    tx.tally.languages |= card.details.language;
+    if !tx.db.is_postgres() {
+        return tx.unindexed.add(tx.db, card.key, tokens.join(" ")).await;
+    }
+    for insert in postgres::inserts(tx.owner(), card.key, &tokens) {
+        insert.execute(tx.db).await?;
     }
     Ok(())
 }
 
 pub async fn remove(tx: &mut Tx<'_>, key: i64) -> Result<()> {
-    let column = if tx.db.is_postgres() { sql!("document") } else { sql!("rowid") };
-    sql!("DELETE FROM words WHERE ? = ?", column, key).execute(tx.db).await.map(drop)
+    if tx.db.is_postgres() {
+        sql!("DELETE FROM words WHERE document = ?", key).execute(tx.db).await?;
+    } else {
+        tx.unindexed.remove(key);
+    }
+    Ok(())
+}
+
+/// Detects the language of a card's longest text, unless its texts are as they were.
+pub async fn settle_language(db: &mut Db, before: Option<&Card>, card: &mut Card) -> Result<()> {
+    fn own(card: &Card) -> [&str; 5] {
+        let (details, found) = (&card.details, &card.details.found);
+        let others = [&details.title, &details.notes, &found.preview.description, &found.transcript];
+        let [title, notes, description, transcript] = others.map(|text| text.as_deref().unwrap_or(""));
+        [card.prose(), title, notes, description, transcript]
+    }
+    if before.is_none_or(|before| own(before) != own(card) || before.details.found.texts != card.details.found.texts) {
+        let apart = Apart::of(db, card).await?;
+        let longest = own(card).into_iter().chain(apart.read(card)).max_by_key(|text| text.len());
+        card.details.language = longest.and_then(Language::of).map_or(0, Language::bit);
+    }
+    Ok(())
 }
 
 /// How many of a list of patterns a card must hold.

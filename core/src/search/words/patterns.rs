@@ -75,13 +75,12 @@ impl<'a> Texts<'a> {
         }
     }
 
-    /// The tokens, and the bit of the card's language if it has one.
-    pub fn tokens(card: &'a Card, apart: &'a Apart) -> (Vec<String>, i64) {
+    pub fn tokens(card: &'a Card, apart: &'a Apart) -> Vec<String> {
         let Self { heading, content, mut others, .. } = Self::of(card);
         others.push(content);
         others.extend(apart.read(card).into_iter().filter(|text| !text.is_empty()));
         let fields = || others.iter().copied().chain(apart.highlights.iter().map(String::as_str));
-        let language = fields().max_by_key(|field| field.len()).and_then(Language::of);
+        let language = Language::all_in(card.details.language).next();
         let mut tokens = Vec::new();
         let mut add = |run: &mut dyn Iterator<Item = String>| tokens.extend(run.chain([GAP.into()]));
         for field in fields() {
@@ -98,7 +97,7 @@ impl<'a> Texts<'a> {
             add(&mut analysis::words(heading).iter().map(|word| stem(word)));
         }
         tokens.extend(marked('^', &apart.pictured));
-        (tokens, language.map_or(0, Language::bit))
+        tokens
     }
 }
 

@@ -1,7 +1,48 @@
-//! Searching FTS5. Tokens hold no quotes, so they can stand in its query language as they are.
+//! Writing and searching FTS5. Tokens hold no quotes, so they can stand in its query language as they are.
+
+use std::{collections::BTreeMap, mem::take};
 
 use super::{Need, Words, patterns::Pattern};
-use crate::store::{Sql, sql};
+use crate::{
+    error::Result,
+    store::{Db, Sql, sql},
+};
+
+const MAX_HELD_BYTES: usize = 1 << 20;
+const MAX_HELD_CARDS: usize = 500;
+
+/// A write's changes to the index, held back until it ends. FTS5 makes a new segment for almost every statement.
+#[derive(Default)]
+pub struct Unindexed {
+    removed: Vec<i64>,
+    added: BTreeMap<i64, String>,
+    bytes: usize,
+}
+
+impl Unindexed {
+    pub fn remove(&mut self, key: i64) {
+        self.added.remove(&key);
+        self.removed.push(key);
+    }
+
+    pub async fn add(&mut self, db: &mut Db, key: i64, tokens: String) -> Result<()> {
+        self.bytes += tokens.len();
+        self.added.insert(key, tokens);
+        if self.bytes > MAX_HELD_BYTES || self.added.len() >= MAX_HELD_CARDS { self.write(db).await } else { Ok(()) }
+    }
+
+    pub async fn write(&mut self, db: &mut Db) -> Result<()> {
+        let Self { removed, added, .. } = take(self);
+        if !removed.is_empty() {
+            sql!("DELETE FROM words WHERE rowid IN (?)", Sql::join(removed, ", ")).execute(db).await?;
+        }
+        if !added.is_empty() {
+            let rows = added.into_iter().map(|(key, tokens)| sql!("(?, ?)", key, tokens));
+            sql!("INSERT INTO words (rowid, tokens) VALUES ?", Sql::join(rows, ", ")).execute(db).await?;
+        }
+        Ok(())
+    }
+}
 
 fn matching(words: &Words, patterns: &[Pattern], need: Need) -> Sql {
     let parts = patterns.iter().map(|pattern| match pattern {
