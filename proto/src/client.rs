@@ -60,12 +60,15 @@ impl Core {
         accounts: account_service_client::AccountServiceClient,
         admin: admin_service_client::AdminServiceClient,
         cards: card_service_client::CardServiceClient,
+        devices: device_service_client::DeviceServiceClient,
         files: file_service_client::FileServiceClient,
         folders: folder_service_client::FolderServiceClient,
         highlights: highlight_service_client::HighlightServiceClient,
         keys: key_service_client::KeyServiceClient,
+        oauth: o_auth_service_client::OAuthServiceClient,
         reading: reading_service_client::ReadingServiceClient,
         search: search_service_client::SearchServiceClient,
+        sign_in: sign_in_service_client::SignInServiceClient,
         tags: tag_service_client::TagServiceClient,
     }
 }

@@ -26,6 +26,8 @@ use uuid::Uuid;
 use crate::{Core, MAX_MESSAGE_BYTES, Reason, Refusal, pb};
 
 pub const REQUEST_ID: HeaderName = HeaderName::from_static("x-request-id");
+/// Carries a web sign-in's token to core.
+pub const SESSION: HeaderName = HeaderName::from_static("x-teak-session");
 pub const FORWARDED_FOR: HeaderName = HeaderName::from_static("x-forwarded-for");
 
 /// Middleware for an edge: every request gets a fresh id, whatever the caller sent.

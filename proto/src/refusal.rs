@@ -68,6 +68,21 @@ reasons! {
     RateLimited = "RATE_LIMITED", 429, ResourceExhausted;
     InternalError = "INTERNAL_ERROR", 500, Internal;
     ServiceUnavailable = "SERVICE_UNAVAILABLE", 503, Unavailable;
+    // The errors of OAuth and its device flow, by their own names.
+    InvalidRequest = "invalid_request", 400, InvalidArgument;
+    InvalidClient = "invalid_client", 400, InvalidArgument;
+    InvalidGrant = "invalid_grant", 400, InvalidArgument;
+    InvalidTarget = "invalid_target", 400, InvalidArgument;
+    InvalidRedirectUri = "invalid_redirect_uri", 400, InvalidArgument;
+    InvalidClientMetadata = "invalid_client_metadata", 400, InvalidArgument;
+    UnsupportedGrantType = "unsupported_grant_type", 400, InvalidArgument;
+    AuthorizationPending = "authorization_pending", 400, FailedPrecondition;
+    SlowDown = "slow_down", 400, FailedPrecondition;
+    AccessDenied = "access_denied", 400, FailedPrecondition;
+    ExpiredToken = "expired_token", 400, FailedPrecondition;
+    InvalidUserCode = "invalid_user_code", 400, InvalidArgument;
+    ExpiredUserCode = "expired_user_code", 400, InvalidArgument;
+    UserCodeAlreadyUsed = "user_code_already_used", 400, InvalidArgument;
 }
 
 const DOMAIN: &str = "teak";

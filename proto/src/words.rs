@@ -94,6 +94,10 @@ words! {
 
 pub const THUMBNAIL_TYPES: [&str; 5] = ["image/jpeg", "image/png", "image/webp", "image/gif", "image/avif"];
 
+pub const LOCALES: [&str; 8] = ["en", "es", "pt-BR", "de", "fr", "ja", "ko", "zh-Hans"];
+
+pub const DEVICE_GRANT_TYPE: &str = "urn:ietf:params:oauth:grant-type:device_code";
+
 pub const HUES: [&str; 11] =
     ["red", "orange", "yellow", "green", "teal", "cyan", "blue", "purple", "pink", "brown", "neutral"];
 
