@@ -14,6 +14,11 @@ CREATE TABLE accounts (
     plan TEXT NOT NULL DEFAULT 'free',
     locale TEXT NOT NULL DEFAULT 'en',
     created_at BIGINT NOT NULL,
+    native_language TEXT,
+    -- Argon2, as a PHC string.
+    password_hash TEXT,
+    -- Set while its data is being erased.
+    deleted_at BIGINT,
     -- The time of the last write. It rises strictly, so it orders the account's changes.
     clock BIGINT NOT NULL DEFAULT 0,
     -- How many keys the account's cards, folders and operations have used.
@@ -24,6 +29,7 @@ CREATE TABLE accounts (
     languages BIGINT NOT NULL DEFAULT 0
 );
 
+-- Each is one client: a key, an app's grant, a device or a web sign-in.
 CREATE TABLE credentials (
     id TEXT PRIMARY KEY,
     owner BIGINT NOT NULL REFERENCES accounts ON DELETE CASCADE,
@@ -31,12 +37,72 @@ CREATE TABLE credentials (
     name TEXT NOT NULL,
     scope TEXT NOT NULL,
     prefix TEXT NOT NULL,
-    secret_hash {BYTES} NOT NULL UNIQUE,
+    -- Keys only. The others have `tokens`.
+    secret_hash {BYTES} UNIQUE,
+    -- Apps only.
+    client_id TEXT,
+    redirect_host TEXT,
     created_at BIGINT NOT NULL,
     last_used_at BIGINT,
     revoked_at BIGINT
 );
 CREATE INDEX credentials_by_owner ON credentials (owner);
+
+CREATE TABLE tokens (
+    hash {BYTES} PRIMARY KEY,
+    credential TEXT NOT NULL REFERENCES credentials ON DELETE CASCADE,
+    -- `access`, `refresh` or `session`.
+    kind TEXT NOT NULL,
+    expires_at BIGINT NOT NULL,
+    -- A replaced refresh token is kept, so that its reuse is noticed.
+    used_at BIGINT
+);
+CREATE INDEX tokens_by_credential ON tokens (credential);
+CREATE INDEX tokens_by_expiry ON tokens (expires_at);
+
+-- Who a person is at an identity provider.
+CREATE TABLE identities (
+    issuer TEXT NOT NULL,
+    subject TEXT NOT NULL,
+    owner BIGINT NOT NULL REFERENCES accounts ON DELETE CASCADE,
+    PRIMARY KEY (issuer, subject)
+);
+CREATE INDEX identities_by_owner ON identities (owner);
+
+-- Clients that registered, and the metadata documents of others.
+CREATE TABLE oauth_clients (
+    id TEXT PRIMARY KEY,
+    name TEXT NOT NULL,
+    -- A JSON array.
+    redirect_uris TEXT NOT NULL,
+    created_at BIGINT NOT NULL,
+    -- Until a person has approved it, it may be dropped to make room.
+    approved_at BIGINT
+);
+CREATE INDEX oauth_clients_unapproved ON oauth_clients (created_at) WHERE approved_at IS NULL;
+
+-- Sign-ins that are under way, each under the hash of its secret.
+CREATE TABLE pending (
+    hash {BYTES} PRIMARY KEY,
+    -- `request`, `code`, `device`, `link` or `visit`.
+    kind TEXT NOT NULL,
+    -- The hash of a device's user code.
+    alias {BYTES} UNIQUE,
+    owner BIGINT REFERENCES accounts ON DELETE CASCADE,
+    -- JSON, whose shape goes with the kind.
+    state TEXT NOT NULL,
+    expires_at BIGINT NOT NULL
+);
+CREATE INDEX pending_by_expiry ON pending (kind, expires_at);
+
+CREATE TABLE sign_in_limits (
+    name TEXT NOT NULL,
+    -- Part of a keyed hash of the address.
+    slot BIGINT NOT NULL,
+    hits BIGINT NOT NULL,
+    ends_at BIGINT NOT NULL,
+    PRIMARY KEY (name, slot)
+) {CLUSTERED};
 
 -- What lists filter and sort by. It is kept narrow, so that a scan reads few pages.
 CREATE TABLE cards (

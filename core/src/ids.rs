@@ -2,11 +2,13 @@
 
 use std::time::{SystemTime, UNIX_EPOCH};
 
+use base64::{Engine, prelude::BASE64_URL_SAFE_NO_PAD};
 use sha2::{Digest, Sha256};
 pub use teak_proto::is_id;
 
 pub const SECOND: i64 = 1000;
-pub const HOUR: i64 = 3600 * SECOND;
+pub const MINUTE: i64 = 60 * SECOND;
+pub const HOUR: i64 = 60 * MINUTE;
 pub const DAY: i64 = 24 * HOUR;
 
 /// Unix milliseconds.
@@ -27,4 +29,9 @@ pub fn sha256(bytes: impl AsRef<[u8]>) -> [u8; 32] {
 pub fn fingerprint<'a>(texts: impl IntoIterator<Item = &'a str>) -> i64 {
     let hash = texts.into_iter().fold(Sha256::new(), |hash, text| hash.chain_update(text).chain_update([0])).finalize();
     i64::from_le_bytes(*hash.first_chunk().expect("SHA-256 has 32 bytes"))
+}
+
+/// 256 random bits, after a prefix that says what they open.
+pub fn new_secret(prefix: &str) -> String {
+    format!("{prefix}{}", BASE64_URL_SAFE_NO_PAD.encode(rand::random::<[u8; 32]>()))
 }

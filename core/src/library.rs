@@ -9,11 +9,13 @@ use tokio_util::sync::CancellationToken;
 
 use crate::{
     accounts,
+    fetch::Fetcher,
     files::{self, Files},
     jobs,
     limits::{LimitProfile, Limits},
     reading::{Reader, ReadingConfig},
     search::{self, meaning::Meaning},
+    sign_in::SignInConfig,
     store::{Store, settings},
 };
 
@@ -29,6 +31,7 @@ pub struct Config {
     /// The cosine similarity below which two texts are unrelated.
     pub similarity_floor: f32,
     pub reading: ReadingConfig,
+    pub sign_in: SignInConfig,
     pub limits: LimitProfile,
     /// Peers whose `X-Forwarded-For` is believed.
     pub trusted_proxies: Vec<ipnet::IpNet>,
@@ -40,6 +43,7 @@ pub struct Library {
     pub(crate) files: Files,
     pub(crate) limits: Limits,
     pub(crate) meaning: Meaning,
+    pub(crate) fetcher: Fetcher,
     pub(crate) reader: Reader,
     /// Wakes this process's workers. Those of other processes find the job when they next look.
     pub(crate) job_queued: [Notify; jobs::Kind::ALL.len()],
@@ -54,9 +58,18 @@ impl Library {
         let signing_key = store.transact(async |db| settings::get_or_set(db, "signing_key", &fresh_key).await).await?;
         let meaning = Meaning::new(config.embedding_model.is_some());
         let (files, limits) = (Files::open(&config.data_dir)?, Limits::new(config.limits));
-        let reader = Reader::new(&config.reading);
-        let library =
-            Self { config, store, files, limits, meaning, reader, job_queued: Default::default(), signing_key };
+        let (fetcher, reader) = (Fetcher::new(config.reading.fetch.clone()), Reader::default());
+        let library = Self {
+            config,
+            store,
+            files,
+            limits,
+            meaning,
+            fetcher,
+            reader,
+            job_queued: Default::default(),
+            signing_key,
+        };
         accounts::apply_bootstrap_key(&library).await?;
         jobs::release_abandoned(&library).await?;
         files::upload::release_abandoned(&library).await?;
@@ -107,6 +120,7 @@ pub mod tests {
                 speech_model: None,
                 outside_model: None,
             },
+            sign_in: SignInConfig::default(),
             limits: LimitProfile::Off,
             trusted_proxies: Vec::new(),
         };

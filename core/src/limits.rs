@@ -161,7 +161,7 @@ pub async fn check_room(tx: &mut Tx<'_>) -> Result<()> {
 }
 
 /// With IPv6, one subscriber has a whole /64.
-fn subscriber(address: Option<IpAddr>) -> String {
+pub fn subscriber(address: Option<IpAddr>) -> String {
     match address {
         Some(IpAddr::V6(address)) => format!("{:x}", address.to_bits() >> 64),
         address => format!("{address:?}"),

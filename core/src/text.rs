@@ -23,3 +23,11 @@ pub fn storable(text: &str) -> String {
 pub fn collapsed(text: &str) -> String {
     text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
+
+/// A stranger's name for their program, with nothing in it that could hide or turn the text around it.
+pub fn shown_name(name: &str) -> Option<String> {
+    let is_unseen = |c: char| {
+        c.is_control() || matches!(c, '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2060}'..='\u{2069}')
+    };
+    label(&collapsed(cut(name, 1000)).replace(is_unseen, ""), 100)
+}

@@ -1,6 +1,6 @@
 //! How client commands reach Teak: gRPC-Web, which passes through any HTTP proxy.
 
-use std::time::Duration;
+use std::{ffi::OsString, path::Path, sync::Arc, time::Duration};
 
 use anyhow::{Result, anyhow};
 use clap::Args;
@@ -13,7 +13,10 @@ use tonic_web::{GrpcWebCall, GrpcWebClientLayer};
 use tower::{BoxError, Layer, ServiceExt};
 use url::Url;
 
-use crate::{output, sign_in};
+use crate::{
+    output,
+    sign_in::{self, Credential, TokenCache},
+};
 
 pub const DEFAULT_URL: &str = "http://127.0.0.1:3001";
 
@@ -26,6 +29,9 @@ pub struct ClientOptions {
     /// A key to use instead of the saved sign-in
     #[arg(long, env = "TEAK_API_KEY", value_name = "KEY", hide_env_values = true, global = true)]
     api_key: Option<String>,
+    /// The file for a device sign-in's tokens, instead of one for each server in the configuration folder
+    #[arg(long, env = "TEAK_TOKEN_CACHE", value_name = "FILE", global = true)]
+    token_cache: Option<OsString>,
     /// Print JSON, for scripts
     #[arg(long, global = true)]
     json: bool,
@@ -40,7 +46,9 @@ pub struct Client {
     pub core: Core,
     pub origin: String,
     pub json: bool,
-    has_key: bool,
+    /// A key was given, and `core` calls with it instead of `saved`.
+    pub has_key: bool,
+    pub saved: Arc<Credential>,
 }
 
 impl ClientOptions {
@@ -57,12 +65,17 @@ impl ClientOptions {
         let (http, base) = (http.redirect(reqwest::redirect::Policy::none()).build()?, origin.clone());
         let send = tower::service_fn(move |request| send(http.clone(), base.clone(), request));
         let core = Core::new(GrpcWebClientLayer::new().layer(send).map_response(|response| response.map(Body::new)));
-        let key = match self.api_key.filter(|key| !key.trim().is_empty()) {
-            Some(key) => Some(key),
-            None => sign_in::saved_key(&origin)?,
+        let cache = match self.token_cache.filter(|file| !file.is_empty()) {
+            Some(file) => TokenCache::at(Path::new(&file))?,
+            None => TokenCache::of(&origin)?,
         };
-        let core = key.iter().fold(core, |core, key| core.with_bearer(key.trim()));
-        Ok(Client { core, origin, json: self.json, has_key: key.is_some() })
+        let saved = Credential::new(core.clone(), origin.clone(), cache);
+        let key = self.api_key.as_deref().map(str::trim).filter(|key| !key.is_empty());
+        let core = match key {
+            Some(key) => core.with_bearer(key),
+            None => saved.clone().core(),
+        };
+        Ok(Client { core, origin, json: self.json, has_key: key.is_some(), saved })
     }
 }
 
@@ -95,7 +108,8 @@ impl Client {
     pub fn explain(&self, error: anyhow::Error) -> anyhow::Error {
         match error.downcast::<Status>().map(Refusal::from) {
             Ok(refusal) if refusal.status == 401 && !self.has_key => {
-                refusal.reason.because(format!("not signed in to {}; set TEAK_API_KEY", self.origin)).into()
+                let advice = format!("not signed in to {}; run `teak login`, or set TEAK_API_KEY", self.origin);
+                refusal.reason.because(advice).into()
             }
             Ok(refusal) => refusal.into(),
             Err(other) => other,

@@ -71,7 +71,10 @@ fn run(cli: Cli) -> anyhow::Result<()> {
         Command::Client(command) => {
             let client = cli.client.connect()?;
             let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-            runtime.block_on(command.run(&client)).map_err(|error| client.explain(error))
+            let outcome = runtime.block_on(command.run(&client));
+            // Dropping it would wait for a read of standard input that may never end.
+            runtime.shutdown_background();
+            outcome.map_err(|error| client.explain(error))
         }
         Command::Completions { shell } => {
             let mut script = Vec::new();

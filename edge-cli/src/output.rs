@@ -24,6 +24,11 @@ pub fn hint(message: &str) {
     let _ = writeln!(anstream::stderr(), "{}", dim(message));
 }
 
+/// What the person must do for the command to go on.
+pub fn ask(message: &str) {
+    let _ = writeln!(anstream::stderr(), "{}", harmless(message));
+}
+
 pub fn complain(message: &str) {
     let label = styled(AnsiColor::Red.on_default().bold(), "error:");
     let _ = writeln!(anstream::stderr(), "{label} {}", one_line(message, usize::MAX));

@@ -7,16 +7,14 @@ use axum::{
     extract::{Request, State},
     middleware,
     response::{IntoResponse, Response},
-    routing::{any, get},
+    routing::any,
 };
-use http::{HeaderValue, Method, StatusCode, header::*, request::Parts};
-use serde_json::json;
+use http::{Method, StatusCode, header::*, request::Parts};
 use teak_proto::{Core, Reason, Refusal, edge, pb};
 use url::{Host, Url};
 
-use crate::{message, methods::Caller, revision::Headers, tools::Toolset};
+use crate::{Server, message, methods::Caller, revision::Headers, tools::Toolset};
 
-const RESOURCE_METADATA: &str = "/.well-known/oauth-protected-resource";
 const KNOWN_CLIENTS: [&str; 4] =
     ["https://claude.ai", "https://claude.com", "https://chatgpt.com", "https://vscode.dev"];
 
@@ -28,15 +26,12 @@ struct Edge {
 
 /// Pages from `allowed_origins` may call, besides Teak's own, those on loopback and the well-known clients.
 pub fn router(core: Core, allowed_origins: Vec<String>) -> Router {
-    let metadata = || get(resource_metadata).options(StatusCode::NO_CONTENT);
-    let routes =
-        Router::new().route(RESOURCE_METADATA, metadata()).route(&format!("{RESOURCE_METADATA}/mcp"), metadata());
-    ["/mcp", "/mcp/", "/mcp/k/{key}", "/mcp/k/{key}/"]
+    let routes: Router = ["/mcp", "/mcp/", "/mcp/k/{key}", "/mcp/k/{key}/"]
         .into_iter()
-        .fold(routes, |routes, path| routes.route(path, any(serve)))
-        .route_layer(middleware::map_response(add_cors_headers))
-        .route_layer(middleware::from_fn(edge::log_with_new_id))
-        .with_state(Edge { core, allowed_origins: allowed_origins.into() })
+        .fold(Router::new(), |routes, path| routes.route(path, any(serve)))
+        .route_layer(middleware::map_response(edge::add_mcp_cors_headers))
+        .with_state(Edge { core: core.clone(), allowed_origins: allowed_origins.into() });
+    routes.merge(edge::resource_metadata(core)).route_layer(middleware::from_fn(edge::log_with_new_id))
 }
 
 async fn serve(State(edge): State<Edge>, request: Request) -> Result<Response, Refusal> {
@@ -67,7 +62,7 @@ async fn serve(State(edge): State<Edge>, request: Request) -> Result<Response, R
     let chosen: Vec<_> = query.filter(|(name, _)| name == "toolsets").map(|(_, names)| names).collect();
     let toolsets = Toolset::named(&chosen.join(","))?;
     let body = edge::read_body(body).await?;
-    Ok(match message::answer(&body, &headers, &Caller { core, scope, toolsets }).await {
+    Ok(match message::answer(&body, &headers, &Caller { server: Server::TEAK, core, scope, toolsets }).await {
         Some(answers) => edge::json_response(answers.status(), &answers),
         None => StatusCode::ACCEPTED.into_response(),
     })
@@ -105,36 +100,8 @@ async fn challenge(core: &Core, refusal: Refusal, sent_a_credential: bool) -> Re
     if refusal.status != StatusCode::UNAUTHORIZED {
         return Err(refusal);
     }
-    let metadata = format!("{}{RESOURCE_METADATA}/mcp", core.public_url().await?);
+    let metadata = format!("{}{}/mcp", core.public_url().await?, edge::RESOURCE_METADATA);
     let error = if sent_a_credential { r#", error="invalid_token""# } else { "" };
     let challenge = format!(r#"Bearer resource_metadata="{metadata}", scope="library"{error}"#);
     Ok(([(WWW_AUTHENTICATE, challenge)], refusal).into_response())
-}
-
-async fn resource_metadata(State(edge): State<Edge>) -> Result<Response, Refusal> {
-    let origin = edge.core.public_url().await?;
-    let metadata = json!({
-        "resource": format!("{origin}/mcp"),
-        "authorization_servers": [origin],
-        "bearer_methods_supported": ["header"],
-        "scopes_supported": ["library"],
-        "resource_name": "Teak",
-    });
-    Ok(edge::json_response(StatusCode::OK, &metadata))
-}
-
-/// A wildcard is enough: an origin that is not allowed has been refused, and cookies are never read.
-async fn add_cors_headers(mut response: Response) -> Response {
-    let headers = [
-        (ACCESS_CONTROL_ALLOW_ORIGIN, "*"),
-        (ACCESS_CONTROL_MAX_AGE, "86400"),
-        (ACCESS_CONTROL_ALLOW_METHODS, "GET, POST, DELETE, OPTIONS"),
-        (
-            ACCESS_CONTROL_ALLOW_HEADERS,
-            "Content-Type, Authorization, Mcp-Session-Id, Mcp-Protocol-Version, Mcp-Method, Mcp-Name",
-        ),
-        (ACCESS_CONTROL_EXPOSE_HEADERS, "WWW-Authenticate, Mcp-Session-Id"),
-    ];
-    response.headers_mut().extend(headers.map(|(name, value)| (name, HeaderValue::from_static(value))));
-    response
 }

@@ -6,6 +6,10 @@ mod message;
 mod methods;
 mod revision;
 mod schema;
+mod stdio;
 mod tools;
 
 pub use http_transport::router;
+pub use methods::Server;
+pub use stdio::Bridge;
+pub use tools::Toolset;

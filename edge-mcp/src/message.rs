@@ -66,6 +66,11 @@ pub enum Answers<'a> {
 }
 
 impl Answers<'_> {
+    /// For a body that was not read far enough to find an id.
+    pub fn refusing(headers: &Headers, fault: Fault) -> Self {
+        Self::One(Answer::new(None, headers, Err(fault)).into())
+    }
+
     pub fn status(&self) -> StatusCode {
         match self {
             Self::One(answer) if let Some(fault) = &answer.error => fault.status,
@@ -76,7 +81,7 @@ impl Answers<'_> {
 
 /// `None` when the body held only notifications.
 pub async fn answer<'a>(body: &'a [u8], headers: &Headers<'_>, caller: &Caller) -> Option<Answers<'a>> {
-    let refuse = |fault| Some(Answers::One(Answer::new(None, headers, Err(fault)).into()));
+    let refuse = |fault| Some(Answers::refusing(headers, fault));
     let Ok(body) = serde_json::from_slice::<&RawValue>(body) else {
         return refuse(Fault::new(StatusCode::BAD_REQUEST, -32700, "Parse error"));
     };

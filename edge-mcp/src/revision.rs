@@ -9,6 +9,7 @@ use crate::message::Fault;
 /// Newest first. All but the first are legacy.
 pub const ALL: [&str; 5] = [MODERN, "2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05"];
 const MODERN: &str = "2026-07-28";
+const META_VERSION: &str = "io.modelcontextprotocol/protocolVersion";
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Era {
@@ -25,7 +26,13 @@ pub struct Headers<'a> {
     pub name: Option<&'a str>,
 }
 
-impl Headers<'_> {
+impl<'a> Headers<'a> {
+    /// For a transport that has none: the headers that would agree with `message`.
+    pub fn mirroring(message: &'a Value) -> Self {
+        let (method, params) = (message["method"].as_str(), &message["params"]);
+        Self { version: params["_meta"][META_VERSION].as_str(), method, name: name(method.unwrap_or(""), params) }
+    }
+
     pub fn say_modern(&self) -> bool {
         self.version == Some(MODERN)
     }
@@ -39,7 +46,7 @@ pub fn agreed(asked: &Value) -> &'static str {
 /// Also checks that a modern request's headers agree with its body.
 pub fn era(method: &str, params: &Value, headers: &Headers) -> Result<Era, Fault> {
     let meta = &params["_meta"];
-    let version = meta["io.modelcontextprotocol/protocolVersion"].as_str();
+    let version = meta[META_VERSION].as_str();
     let bad = |code, message: &str| Fault::new(StatusCode::BAD_REQUEST, code, message);
     let unsupported = |requested| {
         bad(-32022, "Unsupported protocol version").with_data(json!({ "supported": ALL, "requested": requested }))
@@ -64,15 +71,18 @@ pub fn era(method: &str, params: &Value, headers: &Headers) -> Result<Era, Fault
     if headers.method != Some(method) {
         return Err(mismatch("Mcp-Method"));
     }
-    let name = match method {
-        "tools/call" | "prompts/get" => params["name"].as_str(),
-        "resources/read" => params["uri"].as_str(),
-        _ => None,
-    };
-    if name.is_some_and(|name| headers.name.and_then(unwrapped).as_deref() != Some(name.as_bytes())) {
+    if name(method, params).is_some_and(|name| headers.name.and_then(unwrapped).as_deref() != Some(name.as_bytes())) {
         return Err(mismatch("Mcp-Name"));
     }
     Ok(Era::Modern)
+}
+
+fn name<'a>(method: &str, params: &'a Value) -> Option<&'a str> {
+    match method {
+        "tools/call" | "prompts/get" => params["name"].as_str(),
+        "resources/read" => params["uri"].as_str(),
+        _ => None,
+    }
 }
 
 fn unwrapped(header: &str) -> Option<Vec<u8>> {

@@ -1,4 +1,4 @@
-//! Any page may call the API. That is safe because it takes bearers, never cookies.
+//! Any page may call the API. That is safe because a browser shows no answer marked `*` to a call with cookies.
 
 use axum::{
     extract::Request,
@@ -7,11 +7,18 @@ use axum::{
 };
 use http::{HeaderValue, Method, StatusCode, header::*};
 
+/// Marks a response, such as a page, that is not for other origins.
+#[derive(Clone)]
+pub struct SameOrigin;
+
 pub async fn preflight(request: Request, next: Next) -> Response {
     if request.method() == Method::OPTIONS { StatusCode::NO_CONTENT.into_response() } else { next.run(request).await }
 }
 
 pub async fn decorate(mut response: Response) -> Response {
+    if response.extensions().get::<SameOrigin>().is_some() {
+        return response;
+    }
     let headers = response.headers_mut();
     for (name, value) in [
         (ACCESS_CONTROL_ALLOW_ORIGIN, "*"),
@@ -26,7 +33,8 @@ pub async fn decorate(mut response: Response) -> Response {
         headers.entry(name).or_insert(HeaderValue::from_static(value));
     }
     if let Entry::Occupied(mut allow) = headers.entry(ALLOW) {
-        let routed = allow.get().to_str().unwrap_or("").split(',').filter(|&method| method != "HEAD");
+        let routed =
+            allow.get().to_str().unwrap_or("").split(',').filter(|&method| !matches!(method, "HEAD" | "OPTIONS"));
         let methods = routed.chain(["OPTIONS"]).collect::<Vec<_>>().join(", ");
         allow.insert(methods.try_into().expect("method names are ASCII"));
     }

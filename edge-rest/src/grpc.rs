@@ -6,8 +6,11 @@ use axum::{
     response::Response,
     routing::post,
 };
-use http::{Version, header::HOST};
-use teak_proto::{Core, Reason};
+use http::{
+    Version,
+    header::{COOKIE, HOST},
+};
+use teak_proto::{Core, Reason, edge};
 use tonic::{Status, body::Body};
 use tower::ServiceExt;
 
@@ -22,7 +25,10 @@ async fn forward(State(core): State<Core>, request: Request) -> Response<Body> {
     let (mut head, body) = request.into_parts();
     let core = core.for_request(&head);
     head.version = Version::HTTP_2;
-    head.headers.remove(HOST);
+    // A web sign-in works only in the web app.
+    for name in [HOST, COOKIE, edge::SESSION] {
+        head.headers.remove(name);
+    }
     head.extensions.clear();
     let unreachable = |_| Status::from(Reason::ServiceUnavailable.because("Teak's core cannot be reached")).into_http();
     core.oneshot(Request::from_parts(head, Body::new(body))).await.unwrap_or_else(unreachable)

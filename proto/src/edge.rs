@@ -9,17 +9,14 @@ use axum::{
     Router,
     body::{Body, Bytes},
     extract::{ConnectInfo, FromRequest, MatchedPath, Request, State},
-    middleware::Next,
+    middleware::{self, Next},
     response::{IntoResponse, Response},
     routing::get,
 };
-use http::{
-    HeaderName, HeaderValue, StatusCode,
-    header::{AUTHORIZATION, CACHE_CONTROL, CONTENT_TYPE, RETRY_AFTER, X_CONTENT_TYPE_OPTIONS},
-    request::Parts,
-};
+use http::{HeaderName, HeaderValue, StatusCode, header::*, request::Parts};
 use schemars::JsonSchema;
 use serde::Serialize;
+use serde_json::json;
 use tracing::Instrument;
 use uuid::Uuid;
 
@@ -29,6 +26,11 @@ pub const REQUEST_ID: HeaderName = HeaderName::from_static("x-request-id");
 /// Carries a web sign-in's token to core.
 pub const SESSION: HeaderName = HeaderName::from_static("x-teak-session");
 pub const FORWARDED_FOR: HeaderName = HeaderName::from_static("x-forwarded-for");
+pub const RESOURCE_METADATA: &str = "/.well-known/oauth-protected-resource";
+
+/// A web sign-in's token, among the extensions of a request whose route takes the cookie. No caller can set one.
+#[derive(Clone)]
+pub struct WebSession(pub HeaderValue);
 
 /// Middleware for an edge: every request gets a fresh id, whatever the caller sent.
 pub async fn log_with_new_id(request: Request, next: Next) -> Response {
@@ -75,13 +77,16 @@ fn is_rpc_name(path: &str) -> bool {
 }
 
 impl Core {
-    /// Calls as whoever sent this request: their bearer, the request's id, and the addresses that it came through.
+    /// Calls as whoever sent this request: their credential, the request's id, and the addresses that it came through.
     pub fn for_request(&self, request: &Parts) -> Self {
         let mut core = self.clone();
         for name in [AUTHORIZATION, REQUEST_ID] {
             if let Some(value) = request.headers.get(&name) {
                 core = core.with_header(name, value.clone());
             }
+        }
+        if let Some(WebSession(token)) = request.extensions.get::<WebSession>() {
+            core = core.with_header(SESSION, token.clone());
         }
         let peer = request.extensions.get::<ConnectInfo<SocketAddr>>().map(|peer| peer.ip().to_string());
         let earlier = request.headers.get_all(FORWARDED_FOR).iter().filter_map(|hop| hop.to_str().ok());
@@ -91,9 +96,13 @@ impl Core {
         }
     }
 
+    pub async fn server_info(&self) -> Result<pb::GetServerInfoResponse, Refusal> {
+        Ok(self.accounts().get_server_info(pb::GetServerInfoRequest {}).await?.into_inner())
+    }
+
     /// The origin in every link that Teak gives out.
     pub async fn public_url(&self) -> Result<String, Refusal> {
-        Ok(self.accounts().get_server_info(pb::GetServerInfoRequest {}).await?.into_inner().public_url)
+        Ok(self.server_info().await?.public_url)
     }
 }
 
@@ -138,6 +147,8 @@ impl IntoResponse for Refusal {
                 headers.insert("ratelimit-limit", limit.into());
             }
         }
+        // For layers that word it their own way, as an OAuth error or as a page.
+        response.extensions_mut().insert(self);
         response
     }
 }
@@ -162,4 +173,41 @@ pub fn probes(core: Core) -> Router {
         .route("/healthz", get(async || json_response(StatusCode::OK, &HEALTHY)))
         .route("/readyz", get(ready))
         .with_state(core)
+}
+
+/// The document that leads a client from `/mcp` to the authorization server (RFC 9728). Either edge may be asked.
+pub fn resource_metadata(core: Core) -> Router {
+    async fn document(State(core): State<Core>) -> Result<Response, Refusal> {
+        let origin = core.public_url().await?;
+        let metadata = json!({
+            "resource": format!("{origin}/mcp"),
+            "authorization_servers": [origin],
+            "bearer_methods_supported": ["header"],
+            "scopes_supported": ["library"],
+            "resource_name": "Teak",
+        });
+        Ok(json_response(StatusCode::OK, &metadata))
+    }
+    let route = || get(document).options(StatusCode::NO_CONTENT);
+    Router::new()
+        .route(RESOURCE_METADATA, route())
+        .route(&format!("{RESOURCE_METADATA}/mcp"), route())
+        .route_layer(middleware::map_response(add_mcp_cors_headers))
+        .with_state(core)
+}
+
+/// A wildcard is enough: `/mcp` refuses an origin that is not allowed, and never reads cookies.
+pub async fn add_mcp_cors_headers(mut response: Response) -> Response {
+    let headers = [
+        (ACCESS_CONTROL_ALLOW_ORIGIN, "*"),
+        (ACCESS_CONTROL_MAX_AGE, "86400"),
+        (ACCESS_CONTROL_ALLOW_METHODS, "GET, POST, DELETE, OPTIONS"),
+        (
+            ACCESS_CONTROL_ALLOW_HEADERS,
+            "Content-Type, Authorization, Mcp-Session-Id, Mcp-Protocol-Version, Mcp-Method, Mcp-Name",
+        ),
+        (ACCESS_CONTROL_EXPOSE_HEADERS, "WWW-Authenticate, Mcp-Session-Id"),
+    ];
+    response.headers_mut().extend(headers.map(|(name, value)| (name, HeaderValue::from_static(value))));
+    response
 }

@@ -1,7 +1,9 @@
 //! Runs the built `teak` command and talks to it as its users do. The suite and the benchmarks share it.
 
+mod browser;
 mod process;
 mod reply;
+mod secrets;
 mod site;
 mod stack;
 mod user;
@@ -14,8 +16,10 @@ use std::{
     time::{Duration, Instant},
 };
 
+pub use browser::Browser;
 pub use process::{Process, Ran, free_address, teak};
 pub use reply::{Reply, ToolReply, strings};
+pub use secrets::{assert_no_secrets_in, remember_secret};
 pub use site::{Answer, Signal, Site, Visit};
 pub use stack::{BOOTSTRAP_KEY, Stack, StackBuilder};
 pub use user::{User, query};

@@ -11,6 +11,8 @@ use std::{
 
 use serde_json::Value;
 
+use crate::secrets;
+
 /// The `teak` built beside this binary, cut off from the caller's own settings and sign-in, and from the network.
 pub fn teak(home: &Path) -> Command {
     let this = env::current_exe().expect("this binary has a path");
@@ -117,6 +119,8 @@ impl Ran {
         // A command may end without reading.
         let _ = child.stdin.take().expect("stdin is piped").write_all(input);
         let output = child.wait_with_output().expect("the command ends");
+        secrets::notice(&output.stdout);
+        secrets::notice(&output.stderr);
         let text = |bytes| String::from_utf8_lossy(bytes).into_owned();
         Self { code: output.status.code().unwrap_or(-1), stdout: text(&output.stdout), stderr: text(&output.stderr) }
     }

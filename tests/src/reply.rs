@@ -3,6 +3,8 @@
 use reqwest::{blocking::RequestBuilder, header::HeaderMap};
 use serde_json::Value;
 
+use crate::secrets;
+
 /// One string field of each object in an array.
 #[track_caller]
 pub fn strings(items: &Value, field: &str) -> Vec<String> {
@@ -23,13 +25,38 @@ impl Reply {
     pub fn to(request: RequestBuilder) -> Self {
         let response = request.send().expect("the server answers");
         let (status, headers) = (response.status().as_u16(), response.headers().clone());
+        // These issue no secret, and are the answers that are large and that benchmarks time.
+        let is_of_cards = ["/v1/cards", "/mcp"].iter().any(|path| response.url().path().starts_with(path));
         let text = response.text().expect("the body arrives");
+        if !is_of_cards {
+            headers.values().for_each(|value| secrets::notice(value.as_bytes()));
+            secrets::notice(text.as_bytes());
+        }
         Self { status, headers, body: serde_json::from_str(&text).unwrap_or_default(), text }
     }
 
     /// A header's value, or `""`.
     pub fn header(&self, name: &str) -> &str {
         self.headers.get(name).and_then(|value| value.to_str().ok()).unwrap_or("")
+    }
+
+    /// Every `Set-Cookie` line.
+    pub fn set_cookies(&self) -> Vec<&str> {
+        self.headers.get_all("set-cookie").iter().filter_map(|line| line.to_str().ok()).collect()
+    }
+
+    /// The `Location` of a redirect that a browser follows with a GET.
+    #[track_caller]
+    pub fn redirect(self) -> String {
+        assert!(matches!(self.status, 302 | 303), "{}: {:.2000}", self.status, self.text);
+        self.header("location").into()
+    }
+
+    /// Checks for a refusal with this status and OAuth error, which sends the browser nowhere.
+    #[track_caller]
+    pub fn oauth_error(self, status: u16, error: &str) {
+        assert_eq!((self.status, self.body["error"].as_str()), (status, Some(error)), "{:.2000}", self.text);
+        assert_eq!(self.header("location"), "");
     }
 
     /// The body of an answer with this status.

@@ -2,17 +2,24 @@
 //!
 //! `TEAK_TEST_POSTGRES_URL` (a server, with no database name) puts it on PostgreSQL, and `TEAK_TEST_SPLIT=1` runs core
 //! and the two edges as separate processes.
+//!
+//! When a stack is dropped, its output and its database are searched for the secrets that tests were issued.
 
 use std::{
-    env,
+    env, fs,
     path::{Path, PathBuf},
     process::{Command, ExitStatus},
+    thread,
 };
 
 use diesel::{connection::SimpleConnection, dsl::sql, prelude::*, sql_types::BigInt};
 use tempfile::TempDir;
 
-use crate::{Process, Ran, Site, User, eventually, free_address, teak};
+use crate::{
+    Browser, Process, Ran, Site, User, eventually, free_address,
+    secrets::{self, Watch},
+    teak,
+};
 
 pub const BOOTSTRAP_KEY: &str =
     "teakapi_secret_live_7e57ab1e_0123456789abcdef0123456789abcdef0123456789abcdef0123456789abcdef";
@@ -50,13 +57,15 @@ impl StackBuilder {
         self.env("TEAK_FETCH", &site.address())
     }
 
-    /// Keeps the data in a folder that outlives the stack.
+    /// Keeps the data in a folder that outlives the stack. It may be large, so it is not searched for secrets.
     pub fn home(self, folder: &Path) -> Self {
         Self { home: Some(folder.into()), ..self }
     }
 
     pub fn start(self) -> Stack {
         let scratch = TempDir::new().expect("a temporary folder");
+        let watch = self.home.is_none().then(Watch::begin);
+        secrets::notice(BOOTSTRAP_KEY.as_bytes());
         let home = self.home.unwrap_or_else(|| scratch.path().into());
         let rest = free_address();
         let split = env::var_os("TEAK_TEST_SPLIT").is_some();
@@ -74,6 +83,7 @@ impl StackBuilder {
             database: env::var("TEAK_TEST_POSTGRES_URL").ok().map(Database::create),
             home,
             scratch,
+            watch,
         };
         stack.launch();
         stack
@@ -93,6 +103,7 @@ pub struct Stack {
     database: Option<Database>,
     home: PathBuf,
     scratch: TempDir,
+    watch: Option<Watch>,
 }
 
 impl Stack {
@@ -181,6 +192,11 @@ impl Stack {
         User::new(self, None)
     }
 
+    /// A browser with no cookies yet.
+    pub fn browser(&self) -> Browser {
+        Browser::at(&self.rest_url)
+    }
+
     /// Waits until the model is loaded.
     pub fn wait_for_model(&self) {
         let admin = self.admin();
@@ -202,6 +218,24 @@ impl Stack {
     }
 }
 
+impl Drop for Stack {
+    fn drop(&mut self) {
+        let Some(watch) = self.watch.take().filter(|_| !thread::panicking()) else { return };
+        for process in self.processes.drain(..) {
+            watch.assert_none_in("the log", process.log().as_bytes());
+            watch.assert_none_in("the server's output", process.stdout().as_bytes());
+        }
+        let stored = match &self.database {
+            Some(database) => database.dump(),
+            None => {
+                let read = |file| fs::read(self.home.join(file)).unwrap_or_default();
+                [read("data/teak.db"), read("data/teak.db-wal")].concat()
+            }
+        };
+        watch.assert_none_in("the database", &stored);
+    }
+}
+
 struct Database {
     server: String,
     name: String,
@@ -216,6 +250,12 @@ impl Database {
 
     fn url(&self) -> String {
         format!("{}/{}", self.server, self.name)
+    }
+
+    fn dump(&self) -> Vec<u8> {
+        let dump = Command::new("pg_dump").args(["--data-only", &self.url()]).output().expect("pg_dump runs");
+        assert!(dump.status.success(), "{}", String::from_utf8_lossy(&dump.stderr));
+        dump.stdout
     }
 
     fn run(&self, statement: &str) -> Ran {

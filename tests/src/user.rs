@@ -1,15 +1,20 @@
 //! One caller of a stack, on every edge.
 
-use std::{path::PathBuf, process::Command};
+use std::{
+    net::Ipv4Addr,
+    path::PathBuf,
+    process::Command,
+    sync::atomic::{AtomicU32, Ordering},
+};
 
 use reqwest::{
     Method,
     blocking::{Client, RequestBuilder},
 };
 use serde_json::{Value, json};
-use teak_proto::Core;
+use teak_proto::{Core, edge::FORWARDED_FOR};
 
-use crate::{Ran, Reply, Stack, ToolReply, eventually, strings, teak};
+use crate::{Ran, Reply, Stack, ToolReply, eventually, secrets, strings, teak};
 
 #[derive(Clone)]
 pub struct User {
@@ -19,6 +24,8 @@ pub struct User {
     mcp_url: String,
     grpc_url: String,
     home: PathBuf,
+    /// Sent as `X-Forwarded-For`.
+    address: Option<String>,
 }
 
 /// `path` with an encoded query string.
@@ -26,8 +33,20 @@ pub fn query(path: &str, parameters: &[(&str, &str)]) -> String {
     format!("{path}?{}", form_urlencoded::Serializer::new(String::new()).extend_pairs(parameters).finish())
 }
 
+pub(crate) fn with_form(request: RequestBuilder, fields: &[(&str, &str)]) -> RequestBuilder {
+    let body = form_urlencoded::Serializer::new(String::new()).extend_pairs(fields).finish();
+    request.header("content-type", "application/x-www-form-urlencoded").body(body)
+}
+
+/// An address for a caller to claim, from the range set aside for testing networks.
+pub(crate) fn new_address() -> String {
+    static NEXT: AtomicU32 = AtomicU32::new(Ipv4Addr::new(198, 18, 0, 1).to_bits());
+    Ipv4Addr::from_bits(NEXT.fetch_add(1, Ordering::Relaxed)).to_string()
+}
+
 impl User {
     pub(crate) fn new(stack: &Stack, key: Option<&str>) -> Self {
+        secrets::notice(key.unwrap_or_default().as_bytes());
         Self {
             key: key.map(Into::into),
             http: crate::http(),
@@ -35,7 +54,13 @@ impl User {
             mcp_url: stack.mcp_url.clone(),
             grpc_url: stack.grpc_url.clone(),
             home: stack.home().into(),
+            address: None,
         }
+    }
+
+    /// The same caller on new connections, from an address that no limit has counted yet.
+    pub fn elsewhere(&self) -> Self {
+        Self { http: crate::http(), address: Some(new_address()), ..self.clone() }
     }
 
     /// The same account through a new API key of this scope.
@@ -45,7 +70,8 @@ impl User {
     }
 
     fn authorized(&self, method: Method, url: String) -> RequestBuilder {
-        self.key.iter().fold(self.http.request(method, url), RequestBuilder::bearer_auth)
+        let request = self.key.iter().fold(self.http.request(method, url), RequestBuilder::bearer_auth);
+        self.address.iter().fold(request, |request, address| request.header(FORWARDED_FOR, address))
     }
 
     /// A REST request to finish by hand and pass to [`Reply::to`].
@@ -63,6 +89,11 @@ impl User {
 
     pub fn post(&self, path: &str, body: Value) -> Reply {
         self.send(Method::POST, path, body)
+    }
+
+    /// Posts a form-encoded body.
+    pub fn form(&self, path: &str, fields: &[(&str, &str)]) -> Reply {
+        Reply::to(with_form(self.request(Method::POST, path), fields))
     }
 
     pub fn patch(&self, path: &str, body: Value) -> Reply {
@@ -145,7 +176,10 @@ impl User {
     /// The generated gRPC clients. Run their calls with [`crate::block_on`].
     pub fn grpc(&self) -> Core {
         let _runtime = crate::runtime().enter();
-        let core = Core::connect(&self.grpc_url).expect("the URL is valid");
+        let mut core = Core::connect(&self.grpc_url).expect("the URL is valid");
+        if let Some(address) = &self.address {
+            core = core.with_header(FORWARDED_FOR, address.parse().expect("an address is ASCII"));
+        }
         self.key.iter().fold(core, |core, key| core.with_bearer(key))
     }
 

@@ -1,6 +1,11 @@
-//! Other people's clients against Teak: the official MCP SDKs, the MCP conformance suite, `grpcurl` and Schemathesis.
+//! Other people's clients against Teak: the official MCP SDKs, the MCP conformance suite, `grpcurl`, Schemathesis,
+//! Chromium and nginx.
 //!
 //! `tests/run` installs them and names them in `TEAK_TEST_*` variables.
+
+mod browser;
+mod proxy;
+mod sign_in;
 
 use std::{
     env,
@@ -11,7 +16,7 @@ use std::{
 };
 
 use serde_json::{Value, json};
-use teak_tests::{Ran, Stack, strings};
+use teak_tests::{Ran, Stack, remember_secret, strings};
 use tempfile::TempDir;
 
 use crate::uploads::upload;
@@ -35,6 +40,24 @@ fn installed(variable: &str) -> Option<OsString> {
     path
 }
 
+/// Node, where the packages of `tests/clients` are installed.
+fn node() -> Option<Command> {
+    let mut node = Command::new("node");
+    node.current_dir(installed("TEAK_TEST_NODE_PACKAGES")?).arg("--input-type=module");
+    Some(node)
+}
+
+fn text(value: &Value) -> &str {
+    value.as_str().unwrap_or_else(|| panic!("not a string: {value}"))
+}
+
+/// Has the searches for leaks look for the `secrets` that a program reports.
+fn remember_secrets(report: &Value) {
+    for secret in report["secrets"].as_array().expect("the program lists its secrets") {
+        remember_secret(text(secret));
+    }
+}
+
 /// Runs a program of `tests/clients`. It goes in on stdin, so Node looks for its imports in the current folder.
 fn saves_and_finds(interpreter: &mut Command, program: &str, variant: &str, revision: &str) {
     let stack = Stack::start();
@@ -51,9 +74,8 @@ fn saves_and_finds(interpreter: &mut Command, program: &str, variant: &str, revi
 }
 
 fn typescript(variant: &str, revision: &str) {
-    let Some(packages) = installed("TEAK_TEST_NODE_PACKAGES") else { return };
-    let program = include_str!("../clients/typescript_client.mjs");
-    saves_and_finds(Command::new("node").current_dir(packages).arg("--input-type=module"), program, variant, revision);
+    let Some(mut node) = node() else { return };
+    saves_and_finds(&mut node, include_str!("../clients/typescript_client.mjs"), variant, revision);
 }
 
 fn python(variant: &str, revision: &str) {
@@ -166,7 +188,7 @@ fn schemathesis_finds_no_server_error_and_no_answer_outside_the_schema() {
     let Some(schemathesis) = installed("TEAK_TEST_SCHEMATHESIS") else { return };
     let stack = Stack::builder().env("TEAK_LIMITS", "off").start();
     let user = stack.user();
-    let text = |value: &Value| value.as_str().expect("an id is a string").to_owned();
+    let text = |value: &Value| text(value).to_owned();
 
     let tags: Vec<_> = (0..40).map(|n| format!("tag{n}")).collect();
     let tagged = |content: &str| user.save(json!({ "content": content, "tags": tags }));

@@ -6,11 +6,13 @@ use futures_util::{Stream, stream};
 use prost_reflect::DescriptorPool;
 use serde_json::{Value, json};
 use teak_proto::{Core, Refusal, pb};
-use teak_tests::{Stack, User, block_on};
+use teak_tests::{Stack, User, block_on, eventually};
 use tonic::{Response, Status};
 
 use crate::{
+    devices::GRANT_TYPE,
     highlights::imported,
+    oauth::{App, CALLBACK, CHALLENGE},
     pages::{gzipped, snapshot},
     samples::{BLUE, png},
     thumbnails::upload_thumbnail,
@@ -29,6 +31,11 @@ type Expected = [&'static str; 3];
 const OPEN: Expected = ["OK", "OK", "OK"];
 const SIGNED: Expected = ["FORBIDDEN", "FORBIDDEN", "FORBIDDEN"];
 const ADMIN: Expected = ["FORBIDDEN", "UNAUTHORIZED", "FORBIDDEN"];
+
+/// The outcome of a call that takes no notice of the credential.
+fn always(outcome: &'static str) -> Expected {
+    [outcome; 3]
+}
 
 fn read(another_account: &'static str) -> Expected {
     [another_account, "UNAUTHORIZED", "OK"]
@@ -83,6 +90,12 @@ fn streamed<T>(message: T) -> impl Stream<Item = T> {
 struct Things {
     email: String,
     key: String,
+    grant: String,
+    client: String,
+    /// An authorization request that was denied.
+    request: String,
+    /// An authorization code that was not redeemed.
+    code: String,
     card: String,
     link: String,
     trashed: String,
@@ -105,7 +118,11 @@ fn text(value: &Value) -> String {
 }
 
 impl Things {
-    fn of(user: &User, word: &str) -> Self {
+    fn of(stack: &Stack, user: &User, word: &str) -> Self {
+        let app = App::register(stack, word, CALLBACK);
+        app.connect(user);
+        let request = app.request(&[]);
+        user.post("/oauth/authorize/deny", json!({ "requestId": request })).ok();
         let [card, trashed] = [(); 2].map(|()| user.save(json!({ "content": word, "tags": ["draft"] })));
         user.patch(&format!("/v1/cards/{card}/pin"), json!({ "isPinned": true })).ok();
         user.delete(&format!("/v1/cards/{trashed}")).status(204);
@@ -119,6 +136,10 @@ impl Things {
         Self {
             email: text(&user.get("/v1/me").ok()["data"]["email"]),
             key: text(&user.post("/v1/keys", json!({ "name": word })).status(201)["id"]),
+            grant: text(&user.get("/me/oauth/grants").ok()["items"][0]["id"]),
+            code: App::register(stack, "Waiting", CALLBACK).code(user, &[]),
+            client: app.id,
+            request,
             snapshot: text(&snapshot(user, LINK, gzipped(word, 1))["pageSnapshotKey"]),
             thumbnail: text(&upload_thumbnail(user, &link, "image/png", png(&[BLUE]))),
             card,
@@ -137,6 +158,8 @@ impl Things {
         let paths = [
             "/v1/me".to_owned(),
             "/v1/keys".to_owned(),
+            "/me/profile".to_owned(),
+            "/me/oauth/grants".to_owned(),
             "/v1/tags".to_owned(),
             "/v1/folders".to_owned(),
             "/v1/cards?archived=include&include=content".to_owned(),
@@ -198,6 +221,46 @@ fn call_everything(core: &Core, theirs: &Things, mine: &Things) -> Vec<Call> {
         admin.list_jobs(ListJobsRequest {}) => ADMIN;
         admin.retry_jobs(RetryJobsRequest {}) => ADMIN;
         admin.reindex(ReindexRequest {}) => ADMIN;
+        admin.create_sign_in_link(CreateSignInLinkRequest { email: &theirs.email }) => ADMIN;
+        admin.create_sign_in_link(CreateSignInLinkRequest {}) => ADMIN;
+        admin.delete_user(DeleteUserRequest { email: &theirs.email }) => ADMIN;
+
+        sign_in.sign_in_with_password(SignInWithPasswordRequest { email: &theirs.email, password: "a mere guess" })
+            => always("UNAUTHORIZED");
+        sign_in.describe_sign_in_link(DescribeSignInLinkRequest { token: &theirs.code }) => always("NOT_FOUND");
+        sign_in.sign_in_with_link(SignInWithLinkRequest { token: &theirs.code }) => always("NOT_FOUND");
+        sign_in.start_single_sign_on(StartSingleSignOnRequest {}) => always("NOT_FOUND");
+        sign_in.start_linking_identity(StartLinkingIdentityRequest {}) => write("NOT_FOUND");
+        sign_in.finish_single_sign_on(FinishSingleSignOnRequest { state: &theirs.request, code: &theirs.code })
+            => always("NOT_FOUND");
+        sign_in.sign_out(SignOutRequest {}) => write("FORBIDDEN");
+        sign_in.get_profile(GetProfileRequest {}) => write("OK");
+        sign_in.update_profile(UpdateProfileRequest { name: "Renamed".to_owned() }) => write("OK");
+        sign_in.update_profile(UpdateProfileRequest { email: theirs.email.clone() }) => write("CONFLICT");
+        sign_in.set_password(SetPasswordRequest { new_password: "known to the other account" }) => write("OK");
+
+        oauth.register_client(RegisterClientRequest { redirect_uris: [CALLBACK.to_owned()] }) => OPEN;
+        oauth.authorize(AuthorizeRequest {
+            response_type: "code", client_id: &theirs.client, code_challenge: CHALLENGE, code_challenge_method: "S256"
+        }) => OPEN;
+        oauth.get_authorization(GetAuthorizationRequest { request_id: &theirs.grant }) => always("NOT_FOUND");
+        oauth.answer_authorization(AnswerAuthorizationRequest { request_id: &theirs.request, approves: true })
+            => write("CONFLICT");
+        oauth.exchange_token(ExchangeTokenRequest {
+            grant_type: "authorization_code", client_id: &mine.client, code: &theirs.code, code_verifier: CHALLENGE,
+            redirect_uri: CALLBACK
+        }) => always("invalid_grant");
+        oauth.revoke_token(RevokeTokenRequest { token: &theirs.grant }) => OPEN;
+        oauth.list_grants(ListGrantsRequest {}) => write("OK");
+        oauth.revoke_grant(RevokeGrantRequest { grant_id: &theirs.grant }) => write("NOT_FOUND");
+
+        devices.start_device_sign_in(StartDeviceSignInRequest {}) => OPEN;
+        devices.poll_device_sign_in(PollDeviceSignInRequest { grant_type: GRANT_TYPE, device_code: &theirs.code })
+            => always("expired_token");
+        devices.describe_device(DescribeDeviceRequest { user_code: "2345-6789" }) => write("invalid_user_code");
+        devices.answer_device(AnswerDeviceRequest { user_code: "2345-6789", approves: true })
+            => write("invalid_user_code");
+        devices.refresh_device(RefreshDeviceRequest { refresh_token: &theirs.code }) => always("UNAUTHORIZED");
 
         cards.create_card(CreateCardRequest { card: linking }) => write("OK");
         cards.create_card(CreateCardRequest { card: claiming }) => write("INVALID_STORAGE_KEY");
@@ -276,6 +339,14 @@ fn call_everything(core: &Core, theirs: &Things, mine: &Things) -> Vec<Call> {
     }
 }
 
+/// The table's last row, after which the other account is gone.
+#[allow(clippy::needless_update)]
+fn leave(core: &Core) -> Vec<Call> {
+    calls! { core;
+        sign_in.delete_account(DeleteAccountRequest {}) => write("OK");
+    }
+}
+
 fn rpcs_without_a_row(calls: &[Call]) -> Vec<String> {
     let pool = DescriptorPool::decode(teak_proto::DESCRIPTORS).unwrap();
     let mut missing = Vec::new();
@@ -294,7 +365,7 @@ fn rpcs_without_a_row(calls: &[Call]) -> Vec<String> {
 fn no_rpc_shows_or_changes_more_than_its_caller_may() {
     let mut stack = Stack::start();
     let (owner, other, anonymous) = (stack.user(), stack.user(), stack.anonymous());
-    let (theirs, mine) = (Things::of(&owner, PRIVATE_WORD), Things::of(&other, "heron"));
+    let (theirs, mine) = (Things::of(&stack, &owner, PRIVATE_WORD), Things::of(&stack, &other, "heron"));
     stack.tamper(&imported(&theirs.link, HIGHLIGHT, PRIVATE_WORD));
     let [owner, other] = [owner, other].map(|user| stack.with_key(user.key.as_deref().unwrap()));
     let reader = owner.with_scope("read");
@@ -306,8 +377,11 @@ fn no_rpc_shows_or_changes_more_than_its_caller_may() {
     let callers =
         [("another account", &other, false), ("no credential", &anonymous, false), ("a read key", &reader, true)];
     let mut faults = Vec::new();
-    for (column, (who, caller, is_owner)) in callers.into_iter().enumerate() {
-        let calls = call_everything(&caller.grpc(), &theirs, &mine);
+    for (column, (who, caller, is_owner)) in callers.into_iter().enumerate().rev() {
+        let core = caller.elsewhere().grpc();
+        let mut calls = call_everything(&core, &theirs, &mine);
+        other.settle();
+        calls.extend(leave(&core));
         assert_eq!(rpcs_without_a_row(&calls), Vec::<String>::new(), "these need a row in `call_everything`");
         for Call { rpc, expected, outcome, answer, .. } in calls {
             if outcome != expected[column] {
@@ -319,7 +393,7 @@ fn no_rpc_shows_or_changes_more_than_its_caller_may() {
     }
 
     assert!(faults.is_empty(), "{}", faults.join("\n"));
-    other.settle();
+    eventually("the other account to be erased", || (stack.rows_in("accounts") == 2).then_some(()));
     owner.settle();
     assert_eq!(theirs.as_seen_by(&owner), before);
     put(&theirs.place, "text/plain", "12345").ok();

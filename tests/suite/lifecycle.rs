@@ -9,7 +9,10 @@ use std::{
 };
 
 use serde_json::{Value, json};
-use teak_tests::{Process, Ran, Reply, Stack, eventually, free_address, http, strings, teak};
+use teak_tests::{
+    Browser, Process, Ran, Reply, Stack, assert_no_secrets_in, eventually, free_address, http, remember_secret,
+    strings, teak,
+};
 use tempfile::TempDir;
 
 fn up(home: &Path, address: &str, name: &str) -> Process {
@@ -47,6 +50,39 @@ fn the_first_start_signs_in_the_command_and_prints_a_key_for_an_assistant() {
     for (path, mode) in [("config/teak/credentials.json", 0o600), ("data", 0o700)] {
         assert_eq!(fs::metadata(home.path().join(path)).unwrap().permissions().mode() & 0o777, mode, "{path}");
     }
+}
+
+#[test]
+fn the_first_start_alone_prints_a_link_that_signs_in_the_owner_once() {
+    let (home, address) = (TempDir::new().unwrap(), free_address());
+    let (first, origin) = (up(home.path(), &address, "first"), format!("http://{address}"));
+    let token = eventually("the link", || {
+        let printed = first.stdout();
+        let (_, rest) = printed.split_once(&format!("{origin}/sign-in/link?token="))?;
+        rest.split_once(char::is_whitespace).map(|(token, _)| token.to_owned())
+    });
+    remember_secret(&token);
+
+    let [owner, latecomer] = [(); 2].map(|()| Browser::at(&origin));
+    for browser in [&owner, &latecomer] {
+        browser.submit("/sign-in/link", &[("token", &token)]);
+    }
+
+    let users = Ran::of(teak(home.path()).args(["admin", "users"]).env("TEAK_API_URL", &origin)).ok();
+    assert!(users.contains(&owner.person().unwrap()), "{users}");
+    assert_eq!(latecomer.person(), None);
+    assert_no_secrets_in("the log", first.log().as_bytes());
+    drop(first);
+    assert!(!up(home.path(), &address, "second").stdout().contains("/sign-in/link"));
+    assert!(!Stack::start().core_process().stdout().contains("/sign-in/link"), "there is a bootstrap key");
+}
+
+#[test]
+#[should_panic(expected = "a secret is in the clear in the database")]
+fn the_search_at_the_end_of_every_test_finds_a_planted_secret() {
+    let stack = Stack::start();
+    let minted = stack.admin().post("/me/mcp/keys", json!({})).ok();
+    stack.admin().note(minted["key"].as_str().unwrap());
 }
 
 #[test]

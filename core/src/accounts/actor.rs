@@ -4,15 +4,14 @@ use std::net::IpAddr;
 
 use diesel::prelude::*;
 use diesel_async::RunQueryDsl;
-use teak_proto::{
-    Reason,
-    pb::{self, Scope},
-};
+use teak_proto::{Reason, pb::Scope};
 
+use super::credential::Credential;
 use crate::{
     Library,
     error::{Result, refuse},
     ids::{self, HOUR},
+    sign_in::tokens,
     store::schema::credentials,
 };
 
@@ -34,6 +33,11 @@ impl Actor {
         Self { owner, client: None, scope: Scope::Write, is_assistant: false, address: None }
     }
 
+    /// Empty for Teak itself.
+    pub fn client_id(&self) -> &str {
+        self.client.as_deref().unwrap_or_default()
+    }
+
     pub fn require(&self, needed: Scope) -> Result<()> {
         if self.scope >= needed {
             return Ok(());
@@ -42,43 +46,68 @@ impl Actor {
     }
 }
 
-/// Reads the database on every call, so that a revocation holds at once on every core.
-pub async fn authenticate(library: &Library, authorization: Option<&str>, address: Option<IpAddr>) -> Result<Actor> {
-    let token = authorization
-        .and_then(|header| header.trim().split_once(' '))
-        .filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"))
-        .map(|(_, token)| token.trim())
-        .ok_or_else(|| refuse(Reason::Unauthorized, "send a key in the header `Authorization: Bearer <key>`"))?;
-    let live = credentials::table
-        .filter(credentials::secret_hash.eq(ids::sha256(token).to_vec()))
-        .filter(credentials::revoked_at.is_null())
-        .select((
-            credentials::id,
-            credentials::owner,
-            credentials::kind,
-            credentials::scope,
-            credentials::last_used_at,
-        ));
-    let found = library
-        .store
-        .read(async |db| Ok(live.get_result::<(String, i64, String, String, Option<i64>)>(db).await.optional()?));
-    let Some((id, owner, kind, scope, last_used_at)) = found.await? else {
+/// Whoever makes a call that needs no credential.
+pub struct Visitor {
+    pub address: Option<IpAddr>,
+    /// The call came with an OAuth token or a connect key all the same.
+    pub is_assistant: bool,
+}
+
+impl Visitor {
+    pub fn new(authorization: Option<&str>, address: Option<IpAddr>) -> Self {
+        Self {
+            address,
+            is_assistant: authorization
+                .and_then(bearer)
+                .is_some_and(|token| token.starts_with("tso_") || token.starts_with("tsk_")),
+        }
+    }
+}
+
+fn bearer(authorization: &str) -> Option<&str> {
+    let (scheme, token) = authorization.trim().split_once(' ')?;
+    scheme.eq_ignore_ascii_case("bearer").then(|| token.trim())
+}
+
+/// Reads the database on every call, so that a revocation holds at once on every core. A device's JWT is looked up
+/// like any other token, so nothing that it says of itself is believed.
+pub async fn authenticate(
+    library: &Library,
+    authorization: Option<&str>,
+    session: Option<&str>,
+    address: Option<IpAddr>,
+) -> Result<Actor> {
+    let (secret, token_kind) = match (authorization.map(bearer), session) {
+        (Some(Some(token)), _) if token.starts_with("tso_") || token.split('.').count() == 3 => {
+            (token, Some(tokens::ACCESS))
+        }
+        (Some(Some(key)), _) => (key, None),
+        (None, Some(session)) => (session, Some(tokens::SESSION)),
+        _ => return Err(refuse(Reason::Unauthorized, "send a key in the header `Authorization: Bearer <key>`")),
+    };
+    let found = library.store.read(async |db| match token_kind {
+        Some(kind) => Ok(tokens::find(db, kind, secret).await?.map(|(credential, _)| credential)),
+        None => {
+            let key = credentials::table.filter(credentials::secret_hash.eq(ids::sha256(secret).to_vec()));
+            Ok(key.filter(credentials::revoked_at.is_null()).get_result::<Credential>(db).await.optional()?)
+        }
+    });
+    let Some(credential) = found.await? else {
+        // Tokens expire all the time, and their clients need this answer in order to renew them.
+        if token_kind.is_some() {
+            return Err(refuse(Reason::Unauthorized, "the sign-in has expired or has been ended"));
+        }
         library.limits.spend_failed_authentication(address)?;
         return Err(refuse(Reason::InvalidApiKey, "the key is unknown or has been revoked"));
     };
     let now = ids::now();
-    if last_used_at.is_none_or(|at| now - at >= HOUR) {
-        let stamp = diesel::update(credentials::table.find(&id)).set(credentials::last_used_at.eq(now));
+    if credential.last_used_at.is_none_or(|at| now - at >= HOUR) {
+        let stamp = diesel::update(credentials::table.find(&credential.id)).set(credentials::last_used_at.eq(now));
         // Reading must go on working when the disk is full.
         if let Err(error) = library.store.transact(async |db| Ok(stamp.execute(db).await?)).await {
             tracing::warn!(%error, "could not note a key's use");
         }
     }
-    Ok(Actor {
-        owner,
-        client: Some(id),
-        scope: scope.parse().unwrap_or(pb::Scope::Unspecified),
-        is_assistant: kind == super::keys::CONNECT,
-        address,
-    })
+    let (scope, is_assistant) = (credential.scope(), credential.is_assistant());
+    Ok(Actor { owner: credential.owner, client: Some(credential.id), scope, is_assistant, address })
 }

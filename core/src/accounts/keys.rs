@@ -1,6 +1,5 @@
 //! API keys and connect keys.
 
-use base64::{Engine, prelude::BASE64_URL_SAFE_NO_PAD};
 use diesel::prelude::*;
 use diesel_async::RunQueryDsl;
 use http::StatusCode;
@@ -9,66 +8,26 @@ use teak_proto::{
     pb::{self, KeyKind, Scope},
 };
 
-use super::{Actor, users};
+use super::{
+    Actor,
+    credential::{self, API, BOOTSTRAP, CONNECT, Credential},
+    users,
+};
 use crate::{
     Library,
     error::{Result, invalid, not_found},
     ids,
-    store::{Db, schema::credentials, sql},
+    store::{schema::credentials, sql},
     text,
 };
 
 const MAX_LIVE_KEYS: i64 = 10;
 const MAX_NAME_CHARS: usize = 60;
 
-pub const API: &str = "api";
-pub const CONNECT: &str = "connect";
-/// An API key that the operator chose. It is outside the cap.
-pub const BOOTSTRAP: &str = "bootstrap";
-
-#[derive(Queryable, Insertable)]
-#[diesel(table_name = credentials)]
-pub struct Credential {
-    id: String,
-    owner: i64,
-    kind: String,
-    name: String,
-    scope: String,
-    prefix: String,
-    secret_hash: Vec<u8>,
-    created_at: i64,
-    last_used_at: Option<i64>,
-    revoked_at: Option<i64>,
-}
-
 impl From<Credential> for pb::Key {
     fn from(Credential { id, name, scope, prefix, created_at, last_used_at, revoked_at, .. }: Credential) -> Self {
         let scope = scope.parse::<Scope>().unwrap_or_default().into();
         Self { id, name, scope, prefix, created_at, last_used_at, revoked_at }
-    }
-}
-
-impl Credential {
-    pub fn new(owner: i64, kind: &str, name: &str, scope: Scope, secret: &str, created_at: i64) -> Self {
-        // An API key's last part is its secret. The parts before it only tell keys apart.
-        let prefix = if kind == CONNECT { &secret[..10] } else { secret.rsplit_once('_').map_or("", |parts| parts.0) };
-        Self {
-            id: ids::new_id(),
-            owner,
-            kind: kind.into(),
-            name: name.into(),
-            scope: scope.word().into(),
-            prefix: prefix.into(),
-            secret_hash: ids::sha256(secret).into(),
-            created_at,
-            last_used_at: None,
-            revoked_at: None,
-        }
-    }
-
-    pub async fn insert(self, db: &mut Db) -> Result<pb::Key> {
-        diesel::insert_into(credentials::table).values(&self).execute(db).await?;
-        Ok(self.into())
     }
 }
 
@@ -103,13 +62,13 @@ pub async fn create(library: &Library, actor: &Actor, request: pb::CreateKeyRequ
     actor.require(scope)?;
     let (kind, default_name, key) = match request.kind() {
         KeyKind::Connect if scope != Scope::Write => return Err(invalid("scope: a connect key always has write")),
-        KeyKind::Connect => {
-            (CONNECT, "Assistant", format!("tsk_{}", BASE64_URL_SAFE_NO_PAD.encode(rand::random::<[u8; 32]>())))
-        }
+        KeyKind::Connect => (CONNECT, "Assistant", ids::new_secret("tsk_")),
         KeyKind::Api | KeyKind::Unspecified => (API, "API key", new_api_key()),
     };
     let name = text::label(&request.name, MAX_NAME_CHARS).unwrap_or_else(|| default_name.into());
     let details = library.write(&actor, async |tx| {
+        // The account may have been closed since the call was admitted.
+        users::by_key(tx.db, actor.owner).await?;
         let live = sql!(
             "SELECT count(*) FROM credentials WHERE owner = ? AND kind = ? AND revoked_at IS NULL",
             tx.owner(),
@@ -122,7 +81,7 @@ pub async fn create(library: &Library, actor: &Actor, request: pb::CreateKeyRequ
         if kind == CONNECT {
             library.limits.spend_connect_key(&actor)?;
         }
-        Credential::new(tx.owner(), kind, &name, scope, &key, tx.now).insert(tx.db).await
+        Ok(Credential::key(tx.owner(), kind, &name, scope, &key, tx.now).insert(tx.db).await?.into())
     });
     Ok(pb::CreateKeyResponse { details: Some(details.await?), key })
 }
@@ -140,16 +99,7 @@ pub async fn list(library: &Library, actor: &Actor, request: pb::ListKeysRequest
 pub async fn revoke(library: &Library, actor: &Actor, request: pb::RevokeKeyRequest) -> Result<pb::RevokeKeyResponse> {
     let actor = acting_on(library, actor, &request.email).await?;
     let kinds = crate::store::Sql::join(stored_kinds(request.kind()), ", ");
-    let revoked = library.write(&actor, async |tx| {
-        sql!(
-            "UPDATE credentials SET revoked_at = coalesce(revoked_at, ?) WHERE id = ? AND owner = ? AND kind IN (?)",
-            tx.now,
-            &request.key_id,
-            tx.owner(),
-            kinds,
-        )
-        .execute(tx.db)
-        .await
-    });
+    let own = sql!("id = ? AND owner = ? AND kind IN (?)", &request.key_id, actor.owner, kinds);
+    let revoked = library.write(&actor, async |tx| credential::revoke(tx.db, own).await);
     if revoked.await? == 0 { Err(not_found("key")) } else { Ok(pb::RevokeKeyResponse {}) }
 }

@@ -4,14 +4,15 @@ use anyhow::ensure;
 use teak_proto::pb::Scope;
 
 use super::{
-    keys::{self, Credential},
-    users,
+    credential::{API, BOOTSTRAP, Credential},
+    keys, users,
 };
 use crate::{
     Library,
     error::Result,
     ids,
-    store::{Db, sql},
+    sign_in::links,
+    store::{Db, settings, sql},
 };
 
 const OWNER_EMAIL: &str = "owner@localhost";
@@ -22,6 +23,8 @@ pub struct FirstKeys {
     pub admin: String,
     /// For an assistant.
     pub write: String,
+    /// A one-time link for the owner's browser.
+    pub sign_in_link: String,
 }
 
 /// The owner's key, and whether the account was made just now.
@@ -42,11 +45,10 @@ impl Library {
     ) -> anyhow::Result<Option<FirstKeys>> {
         let made = self.store.transact(async |db| {
             let (owner, true) = find_or_make_owner(db).await? else { return Ok(None) };
-            let first = FirstKeys { admin: keys::new_api_key(), write: keys::new_api_key() };
-            Credential::new(owner, keys::API, "Command line", Scope::Admin, &first.admin, ids::now())
-                .insert(db)
-                .await?;
-            Credential::new(owner, keys::API, "Assistant", Scope::Write, &first.write, ids::now()).insert(db).await?;
+            let sign_in_link = links::make(self, db, owner).await?.url;
+            let first = FirstKeys { admin: keys::new_api_key(), write: keys::new_api_key(), sign_in_link };
+            Credential::key(owner, API, "Command line", Scope::Admin, &first.admin, ids::now()).insert(db).await?;
+            Credential::key(owner, API, "Assistant", Scope::Write, &first.write, ids::now()).insert(db).await?;
             keep(&first)?;
             Ok(Some(first))
         });
@@ -68,20 +70,21 @@ pub async fn apply_bootstrap_key(library: &Library) -> anyhow::Result<()> {
     let applied = library.store.transact(async |db| {
         let (owner, _) = find_or_make_owner(db).await?;
         let seen = sql!("SELECT coalesce(revoked_at, 0) FROM credentials WHERE secret_hash = ?", ids::sha256(key));
+        // Its row goes with its account, and it must not then open the next admin's.
+        let attempt = ids::new_id();
+        let is_new = settings::get_or_set(db, &format!("bootstrap {}", hex::encode(ids::sha256(key))), &attempt)
+            .await?
+            == attempt;
         match seen.integer(db).await? {
             Some(0) => {}
-            Some(_) => tracing::warn!("TEAK_BOOTSTRAP_KEY was revoked and stays so; set a new one"),
-            None => {
+            None if is_new => {
                 let now = ids::now();
-                sql!(
-                    "UPDATE credentials SET revoked_at = ? WHERE kind = ? AND revoked_at IS NULL",
-                    now,
-                    keys::BOOTSTRAP
-                )
-                .execute(db)
-                .await?;
-                Credential::new(owner, keys::BOOTSTRAP, "Bootstrap key", Scope::Admin, key, now).insert(db).await?;
+                sql!("UPDATE credentials SET revoked_at = ? WHERE kind = ? AND revoked_at IS NULL", now, BOOTSTRAP)
+                    .execute(db)
+                    .await?;
+                Credential::key(owner, BOOTSTRAP, "Bootstrap key", Scope::Admin, key, now).insert(db).await?;
             }
+            _ => tracing::warn!("TEAK_BOOTSTRAP_KEY was revoked and stays so; set a new one"),
         }
         Ok(())
     });

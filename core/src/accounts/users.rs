@@ -9,7 +9,8 @@ use teak_proto::{
 
 use super::{
     Actor,
-    keys::{self, Credential},
+    credential::{API, Credential},
+    keys,
 };
 use crate::{
     Library,
@@ -19,17 +20,21 @@ use crate::{
     text,
 };
 
+pub const MAX_NAME_CHARS: usize = 200;
+
 #[derive(Queryable, Selectable)]
 #[diesel(table_name = accounts)]
 pub struct Account {
     pub key: i64,
-    id: String,
-    email: String,
-    name: Option<String>,
-    is_admin: bool,
+    pub id: String,
+    pub email: String,
+    pub name: Option<String>,
+    pub is_admin: bool,
     plan: String,
-    locale: String,
-    created_at: i64,
+    pub locale: String,
+    pub native_language: Option<String>,
+    pub password_hash: Option<String>,
+    pub created_at: i64,
     card_count: i64,
 }
 
@@ -40,12 +45,19 @@ impl Account {
     }
 }
 
+/// One that is being erased is not found.
+pub async fn by_key(db: &mut Db, key: i64) -> Result<Account> {
+    let account = accounts::table.find(key).filter(accounts::deleted_at.is_null()).select(Account::as_select());
+    account.get_result(db).await.optional()?.ok_or_else(|| not_found("account"))
+}
+
 pub async fn by_email(db: &mut Db, email: &str) -> Result<Account> {
     let account = accounts::table.filter(accounts::email.eq(email.trim().to_lowercase())).select(Account::as_select());
     account.get_result(db).await.optional()?.ok_or_else(|| not_found("account"))
 }
 
-pub async fn insert(db: &mut Db, email: &str, name: Option<String>, is_admin: bool) -> Result<Account> {
+/// As it is stored.
+pub fn checked_email(email: &str) -> Result<String> {
     let email = email.trim().to_lowercase();
     let is_address = email.split_once('@').is_some_and(|(local, domain)| {
         !local.is_empty() && !domain.is_empty() && !domain.contains('@') && email.len() <= 254
@@ -53,6 +65,11 @@ pub async fn insert(db: &mut Db, email: &str, name: Option<String>, is_admin: bo
     if !is_address || email.contains(|c: char| c.is_whitespace() || c.is_control()) {
         return Err(invalid("email: this is not an e-mail address"));
     }
+    Ok(email)
+}
+
+pub async fn insert(db: &mut Db, email: &str, name: Option<String>, is_admin: bool) -> Result<Account> {
+    let email = checked_email(email)?;
     let inserted = sql!(
         "INSERT INTO accounts (id, email, name, is_admin, created_at) VALUES (?, ?, ?, ? = 1, ?) ON CONFLICT DO NOTHING",
         ids::new_id(),
@@ -68,11 +85,11 @@ pub async fn insert(db: &mut Db, email: &str, name: Option<String>, is_admin: bo
 }
 
 pub async fn create(library: &Library, _: &Actor, request: pb::CreateUserRequest) -> Result<pb::CreateUserResponse> {
-    let name = request.name.and_then(|name| text::label(&name, 200));
+    let name = request.name.and_then(|name| text::label(&name, MAX_NAME_CHARS));
     let key = keys::new_api_key();
     let account = library.store.transact(async |db| {
         let account = insert(db, &request.email, name, request.is_admin).await?;
-        Credential::new(account.key, keys::API, "First key", account.full_scope(), &key, account.created_at)
+        Credential::key(account.key, API, "First key", account.full_scope(), &key, account.created_at)
             .insert(db)
             .await?;
         Ok(account)
@@ -82,7 +99,7 @@ pub async fn create(library: &Library, _: &Actor, request: pb::CreateUserRequest
 }
 
 pub async fn list(library: &Library, _: &Actor, _: pb::ListUsersRequest) -> Result<pb::ListUsersResponse> {
-    let all = accounts::table.order(accounts::key).select(Account::as_select());
+    let all = accounts::table.filter(accounts::deleted_at.is_null()).order(accounts::key).select(Account::as_select());
     let all: Vec<Account> = library.store.read(async |db| Ok(all.load(db).await?)).await?;
     Ok(pb::ListUsersResponse { items: all.into_iter().map(Into::into).collect() })
 }
@@ -106,9 +123,8 @@ pub async fn set_plan(library: &Library, _: &Actor, request: pb::SetPlanRequest)
 }
 
 pub async fn me(library: &Library, actor: &Actor, _: pb::GetMeRequest) -> Result<pb::GetMeResponse> {
-    let account = accounts::table.find(actor.owner).select(Account::as_select());
     let Account { id, email, name, plan, locale, card_count, .. } =
-        library.store.read(async |db| Ok(account.get_result(db).await?)).await?;
+        library.store.read(async |db| by_key(db, actor.owner).await).await?;
     let settings_url = format!("{}/settings", library.config.public_url);
     let plan: Plan = plan.parse().unwrap_or_default();
     let card_limit = library.limits.cards_on(plan);

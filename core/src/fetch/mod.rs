@@ -70,9 +70,21 @@ impl Fetcher {
 
     /// Follows redirects up to the head of a successful answer. `patience` is how long to wait for a turn at a host.
     pub async fn open(&self, address: &str, accept: &str, patience: Duration) -> Result<Answer, Fault> {
+        self.follow(address, accept, patience, MAX_REDIRECTS).await
+    }
+
+    /// For a document that speaks for its own address: no redirect, and no plain HTTP but to a listed host.
+    pub async fn open_exactly(&self, url: &Url, accept: &str, patience: Duration) -> Result<Answer, Fault> {
+        if url.scheme() != "https" && self.policy.route(url) != Ok(Route::Listed) {
+            return Err(Fault::Lasting("its address is not https".into()));
+        }
+        self.follow(url.as_str(), accept, patience, 0).await
+    }
+
+    async fn follow(&self, address: &str, accept: &str, patience: Duration, redirects: usize) -> Result<Answer, Fault> {
         let not_an_address = |_| Fault::Lasting("it leads to an address that is not valid".into());
         let (mut url, mut spent) = (Url::parse(address).map_err(not_an_address)?, Duration::ZERO);
-        for _ in 0..=MAX_REDIRECTS {
+        for _ in 0..=redirects {
             let client = self.client(self.policy.route(&url).map_err(Fault::Lasting)?)?;
             let turn = self.hosts.turn(&url, patience).await?;
             let started = Instant::now() - spent;
@@ -94,7 +106,7 @@ impl Fetcher {
             }
             return Err(fault);
         }
-        Err(Fault::Lasting(format!("it redirects more than {MAX_REDIRECTS} times")))
+        Err(Fault::Lasting(format!("it redirects more than {redirects} times")))
     }
 }
 
@@ -120,6 +132,9 @@ pub enum Unfinished {
 impl From<Unfinished> for Fault {
     fn from(unfinished: Unfinished) -> Self {
         match unfinished {
+            Unfinished::TooLarge(Limit { bytes: bytes @ ..0x10_0000, .. }) => {
+                Self::Lasting(format!("it is larger than {} KiB", bytes >> 10))
+            }
             Unfinished::TooLarge(limit) => Self::Lasting(format!("it is larger than {} MiB", limit.bytes >> 20)),
             Unfinished::Fault(fault) => fault,
         }

@@ -4,7 +4,10 @@ mod health;
 pub mod screen;
 mod services;
 
-use std::{net::SocketAddr, sync::Arc};
+use std::{
+    net::{IpAddr, SocketAddr},
+    sync::Arc,
+};
 
 use axum::extract::ConnectInfo;
 use prost::{Message, Name};
@@ -15,7 +18,7 @@ use tonic_web::GrpcWebLayer;
 
 use crate::{
     Library,
-    accounts::{self, Actor},
+    accounts::{self, Actor, Visitor},
     error::Result,
     limits,
 };
@@ -23,13 +26,24 @@ use crate::{
 #[derive(Clone)]
 struct Api(Arc<Library>);
 
+fn header<'a, M>(request: &'a Request<M>, name: &'static str) -> impl Iterator<Item = &'a str> {
+    request.metadata().get_all(name).iter().filter_map(|value| value.to_str().ok())
+}
+
 impl Api {
-    async fn caller<M>(&self, request: &Request<M>) -> Result<Actor> {
-        let header = |name| request.metadata().get_all(name).iter().filter_map(|value| value.to_str().ok());
+    fn address<M>(&self, request: &Request<M>) -> Option<IpAddr> {
         let peer = request.extensions().get::<ConnectInfo<SocketAddr>>().map(|peer| peer.ip());
-        let address = limits::client_address(header("x-forwarded-for"), peer, &self.0.config.trusted_proxies);
-        let authorization = header("authorization").next();
-        accounts::authenticate(&self.0, authorization, address).await
+        limits::client_address(header(request, "x-forwarded-for"), peer, &self.0.config.trusted_proxies)
+    }
+
+    async fn caller<M>(&self, request: &Request<M>) -> Result<Actor> {
+        let [authorization, session] = ["authorization", "x-teak-session"].map(|name| header(request, name).next());
+        accounts::authenticate(&self.0, authorization, session, self.address(request)).await
+    }
+
+    fn visitor<M: Message + Name>(&self, request: &Request<M>) -> Result<Visitor> {
+        screen::check(request.get_ref())?;
+        Ok(Visitor::new(header(request, "authorization").next(), self.address(request)))
     }
 
     /// The checks that every call passes, in the order that callers can rely on.

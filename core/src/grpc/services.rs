@@ -1,6 +1,7 @@
 //! Every RPC, with the scope that it needs and the function that answers it.
 //!
-//! `Anyone` needs no credential. `Free` takes any, and does not count toward its rate.
+//! `Anyone` and `Visitor` need no credential, and the second is limited by its address.
+//! `Free` takes any, and does not count toward its rate.
 
 use futures_util::{StreamExt, TryStreamExt, stream::BoxStream};
 use teak_proto::{
@@ -12,14 +13,24 @@ use tonic::{Request, Response, Status, Streaming, service::Routes};
 use super::{Api, health};
 use crate::{
     Library,
-    accounts::{Actor, keys, users},
+    accounts::{Actor, deletion, keys, profile, users},
     cards,
     error::Result,
-    files, folders, highlights, jobs, reading, search, tags,
+    files, folders, highlights, jobs, reading, search,
+    sign_in::{
+        self, devices, links,
+        oauth::{authorize, clients, grants},
+        passwords, single_sign_on,
+    },
+    tags,
 };
 
 macro_rules! services {
     (@answer $api:ident, $request:ident, Anyone, $answer:path) => { $answer(&$api.0, $request.into_inner()).await? };
+    (@answer $api:ident, $request:ident, Visitor, $answer:path) => {{
+        let visitor = $api.visitor(&$request)?;
+        $answer(&$api.0, &visitor, $request.into_inner()).await?
+    }};
     (@answer $api:ident, $request:ident, Free, $answer:path) => {{
         let actor = $api.caller(&$request).await?;
         $answer(&$api.0, &actor, $request.into_inner()).await?
@@ -58,7 +69,39 @@ services! {
         list_keys(ListKeysRequest) -> ListKeysResponse: Account => keys::list;
         revoke_key(RevokeKeyRequest) -> RevokeKeyResponse: Account => keys::revoke;
     }
+    sign_in_service_server::SignInService as SignInServiceServer {
+        sign_in_with_password(SignInWithPasswordRequest) -> SignInWithPasswordResponse: Visitor => passwords::sign_in;
+        describe_sign_in_link(DescribeSignInLinkRequest) -> DescribeSignInLinkResponse: Visitor => links::describe;
+        sign_in_with_link(SignInWithLinkRequest) -> SignInWithLinkResponse: Visitor => links::sign_in;
+        start_single_sign_on(StartSingleSignOnRequest) -> StartSingleSignOnResponse: Visitor => single_sign_on::start;
+        start_linking_identity(StartLinkingIdentityRequest) -> StartLinkingIdentityResponse: Account => single_sign_on::start_linking;
+        finish_single_sign_on(FinishSingleSignOnRequest) -> FinishSingleSignOnResponse: Visitor => single_sign_on::finish;
+        sign_out(SignOutRequest) -> SignOutResponse: Free => sign_in::sign_out;
+        get_profile(GetProfileRequest) -> GetProfileResponse: Account => profile::get;
+        update_profile(UpdateProfileRequest) -> UpdateProfileResponse: Account => profile::update;
+        set_password(SetPasswordRequest) -> SetPasswordResponse: Account => passwords::set;
+        delete_account(DeleteAccountRequest) -> DeleteAccountResponse: Account => deletion::delete_own;
+    }
+    o_auth_service_server::OAuthService as OAuthServiceServer {
+        register_client(RegisterClientRequest) -> RegisterClientResponse: Visitor => clients::register;
+        authorize(AuthorizeRequest) -> AuthorizeResponse: Visitor => authorize::authorize;
+        get_authorization(GetAuthorizationRequest) -> GetAuthorizationResponse: Visitor => authorize::describe;
+        answer_authorization(AnswerAuthorizationRequest) -> AnswerAuthorizationResponse: Account => authorize::answer;
+        exchange_token(ExchangeTokenRequest) -> ExchangeTokenResponse: Visitor => grants::exchange;
+        revoke_token(RevokeTokenRequest) -> RevokeTokenResponse: Visitor => grants::revoke_token;
+        list_grants(ListGrantsRequest) -> ListGrantsResponse: Account => grants::list;
+        revoke_grant(RevokeGrantRequest) -> RevokeGrantResponse: Account => grants::revoke;
+    }
+    device_service_server::DeviceService as DeviceServiceServer {
+        start_device_sign_in(StartDeviceSignInRequest) -> StartDeviceSignInResponse: Visitor => devices::start;
+        poll_device_sign_in(PollDeviceSignInRequest) -> PollDeviceSignInResponse: Visitor => devices::poll;
+        describe_device(DescribeDeviceRequest) -> DescribeDeviceResponse: Account => devices::describe;
+        answer_device(AnswerDeviceRequest) -> AnswerDeviceResponse: Account => devices::answer;
+        refresh_device(RefreshDeviceRequest) -> RefreshDeviceResponse: Visitor => devices::refresh;
+    }
     admin_service_server::AdminService as AdminServiceServer {
+        create_sign_in_link(CreateSignInLinkRequest) -> CreateSignInLinkResponse: Admin => links::create;
+        delete_user(DeleteUserRequest) -> DeleteUserResponse: Admin => deletion::delete_user;
         create_user(CreateUserRequest) -> CreateUserResponse: Admin => users::create;
         list_users(ListUsersRequest) -> ListUsersResponse: Admin => users::list;
         set_plan(SetPlanRequest) -> SetPlanResponse: Admin => users::set_plan;
@@ -137,7 +180,13 @@ services! {
 }
 
 async fn server_info(library: &Library, _: pb::GetServerInfoRequest) -> Result<pb::GetServerInfoResponse> {
-    Ok(pb::GetServerInfoResponse { public_url: library.config.public_url.clone(), version: teak_proto::VERSION.into() })
+    Ok(pb::GetServerInfoResponse {
+        public_url: library.config.public_url.clone(),
+        version: teak_proto::VERSION.into(),
+        has_single_sign_on: library.config.sign_in.provider.is_some(),
+        takes_client_documents: library.config.reading.fetch.summary().is_some(),
+        built_in_clients: clients::built_in_ids(),
+    })
 }
 
 async fn scope(library: &Library, actor: &Actor, request: pb::AuthenticateRequest) -> Result<pb::AuthenticateResponse> {

@@ -8,7 +8,7 @@ use crate::{
     Library,
     cards::{changes, idempotency, trash},
     error::Result,
-    files, folders, ids,
+    files, folders, ids, sign_in,
 };
 
 const INTERVAL: Duration = Duration::from_secs(600);
@@ -26,6 +26,7 @@ async fn sweep(library: &Library, now: i64) -> Result<()> {
     library.limits.forget_idle();
     let forgotten = library.store.transact(async |db| {
         idempotency::forget_expired(db, now).await?;
+        sign_in::forget_expired(db, now).await?;
         changes::forget_old_deletions(db, now).await?;
         folders::runs::forget_old_changes(db, now).await?;
         files::cleanup::discard_unclaimed(db, now).await

@@ -11,7 +11,7 @@ pub use queue::{Job, Next, queue_all, release_abandoned};
 pub use walk::walk;
 pub use worker::work;
 
-use crate::{Library, error::Result, folders, reading, search, tags};
+use crate::{Library, accounts, error::Result, folders, reading, search, tags};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Kind {
@@ -25,6 +25,8 @@ pub enum Kind {
     RuleRun,
     /// Takes the cards out of the deleted folder that is its subject.
     EmptyFolder,
+    /// Erases the closed account that is its subject.
+    EraseAccount,
     /// This and the rest are the steps of reading the card that is their subject.
     Page,
     Pictures,
@@ -45,12 +47,13 @@ pub enum Priority {
 }
 
 impl Kind {
-    pub const ALL: [Self; 11] = [
+    pub const ALL: [Self; 12] = [
         Self::Embed,
         Self::Reindex,
         Self::Tags,
         Self::RuleRun,
         Self::EmptyFolder,
+        Self::EraseAccount,
         Self::Page,
         Self::Pictures,
         Self::File,
@@ -66,6 +69,7 @@ impl Kind {
             Self::Tags => "tags",
             Self::RuleRun => "rule-run",
             Self::EmptyFolder => "empty-folder",
+            Self::EraseAccount => "erase-account",
             Self::Page => "page",
             Self::Pictures => "pictures",
             Self::File => "file",
@@ -107,6 +111,7 @@ impl Kind {
             Self::Tags => job.step(library, async |tx| tags::operations::step(tx, job).await).await,
             Self::RuleRun => job.step(library, async |tx| folders::runs::step(tx, job).await).await,
             Self::EmptyFolder => job.step(library, async |tx| folders::members::empty(tx, job).await).await,
+            Self::EraseAccount => job.step(library, async |tx| accounts::deletion::step(tx, job).await).await,
             Self::Summarise => reading::summary::run(library, job).await,
             Self::Page | Self::Pictures | Self::File | Self::Transcribe | Self::Describe => {
                 reading::run(library, job).await

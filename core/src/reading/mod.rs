@@ -25,7 +25,7 @@ use crate::{
         storage,
     },
     error::Result,
-    fetch::{Fault, Fetcher, Policy},
+    fetch::{Fault, Policy},
     files::{self, made::Made},
     ids::{self, DAY},
     jobs::{Job, Next, Priority},
@@ -44,16 +44,10 @@ pub struct ReadingConfig {
     pub outside_model: Option<OutsideModel>,
 }
 
+#[derive(Default)]
 pub struct Reader {
-    fetcher: Fetcher,
     model_client: OnceLock<reqwest::Client>,
     papers: papers::UnderWay,
-}
-
-impl Reader {
-    pub fn new(config: &ReadingConfig) -> Self {
-        Self { fetcher: Fetcher::new(config.fetch.clone()), model_client: OnceLock::new(), papers: Default::default() }
-    }
 }
 
 /// One step under way.

@@ -55,7 +55,7 @@ async fn fetch(work: &Work<'_>, url: &str, mut body: File) -> Result<Fetched, Fa
     if url.is_empty() {
         return Err(Fault::Lasting("it has no address".into()));
     }
-    let mut answer = work.library.reader.fetcher.open(url, ACCEPT, PATIENCE).await?;
+    let mut answer = work.library.fetcher.open(url, ACCEPT, PATIENCE).await?;
     let sent_type = answer.mime_type.clone();
     let may_be_pdf = sent_type.is_empty()
         || sent_type.contains("pdf")

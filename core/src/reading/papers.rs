@@ -122,7 +122,7 @@ async fn download(library: &Library, paper_id: &str, body: &mut File) -> Result<
     let unreachable =
         |fault: Fault| refuse(Reason::ServiceUnavailable, format!("arXiv did not give the paper: {fault}"));
     let url = format!("{}/pdf/{paper_id}", library.config.reading.arxiv_url);
-    let mut answer = library.reader.fetcher.open(&url, PDF, Limit::PAGE.time).await.map_err(unreachable)?;
+    let mut answer = library.fetcher.open(&url, PDF, Limit::PAGE.time).await.map_err(unreachable)?;
     if !answer.is_pdf().await.map_err(unreachable)? {
         let refusal = Reason::UnsupportedType.because("arXiv answered with something that is not a PDF");
         return Err(refusal.with_status(StatusCode::UNSUPPORTED_MEDIA_TYPE).into());

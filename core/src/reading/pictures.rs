@@ -134,7 +134,7 @@ fn picture_in(bytes: Vec<u8>) -> Option<Asset> {
 async fn fetch_all(work: &Work<'_>, mut wanted: Vec<(String, bool)>, assets: &mut Assets) -> Option<Fault> {
     let mut seen: HashSet<String> = assets.keys().cloned().collect();
     wanted.retain(|(address, _)| seen.insert(address.clone()));
-    let fetcher = &work.library.reader.fetcher;
+    let fetcher = &work.library.fetcher;
     let fetches = stream::iter(wanted).map(|(address, is_style)| async move {
         let answer = fetcher.open(&address, if is_style { CSS } else { "image/*" }, IN_ALL.time).await?;
         let (is_css, mut bytes) = (answer.mime_type == CSS, Vec::new());

@@ -5,7 +5,7 @@ use clap::{Args, Subcommand};
 use serde_json::json;
 use teak_proto::pb::{self, KeyKind, Plan, Scope};
 
-use super::one_of;
+use super::{Usage, one_of};
 use crate::{
     client::Client,
     output::{self, table},
@@ -13,7 +13,7 @@ use crate::{
 
 #[derive(Subcommand)]
 pub enum Admin {
-    /// List and make accounts, and set their plans
+    /// List, make and delete accounts, sign them in, and set their plans
     Users {
         #[command(subcommand)]
         command: Option<Users>,
@@ -48,6 +48,19 @@ pub enum Users {
         /// Let it run the server
         #[arg(long)]
         admin: bool,
+    },
+    /// Print a one-time link that signs in to an account. It lasts a day, and ends the account's earlier links
+    Link {
+        /// Its e-mail address, if the account is not your own
+        email: Option<String>,
+    },
+    /// Delete an account with all its data, for good
+    Delete {
+        /// Its e-mail address
+        email: String,
+        /// Confirm it
+        #[arg(long)]
+        yes: bool,
     },
     /// Set an account's plan, which matters under TEAK_LIMITS=hosted
     Plan {
@@ -125,6 +138,15 @@ async fn users(client: &Client, command: Users) -> Result<()> {
                 ]
             };
             client.show(&users, |users| table(["EMAIL", "ROLE", "PLAN", "CARDS", "SINCE"], users.items.iter().map(row)))
+        }
+        Users::Link { email } => {
+            let request = pb::CreateSignInLinkRequest { email: email.unwrap_or_default() };
+            client.show(client.core.admin().create_sign_in_link(request).await?.get_ref(), |link| link.url.clone())
+        }
+        Users::Delete { yes: false, .. } => Err(Usage("this erases all of the account's data; add --yes").into()),
+        Users::Delete { email, yes: true } => {
+            client.core.admin().delete_user(pb::DeleteUserRequest { email: email.clone() }).await?;
+            client.show(&json!({ "status": "deleted", "email": email }), |_| format!("Deleted {email}."))
         }
         Users::Plan { email, plan } => {
             let changed = client.core.admin().set_plan(pb::SetPlanRequest { email, plan: plan.into() }).await?;

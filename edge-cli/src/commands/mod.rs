@@ -8,6 +8,8 @@ mod edit;
 mod folders;
 mod highlights;
 mod list;
+mod login;
+mod mcp;
 mod tags;
 mod upload;
 
@@ -67,6 +69,12 @@ pub enum Command {
         #[command(subcommand)]
         command: Option<folders::Folders>,
     },
+    /// Sign in, by approving a code in a browser
+    Login,
+    /// End this computer's sign-in, and forget its saved key for this server
+    Logout,
+    /// Serve MCP over standard input and output, for an assistant to run
+    Mcp(mcp::Mcp),
     /// Check that Teak can be reached and is well
     Doctor,
     /// Run the server: accounts, keys, jobs and indexes
@@ -90,6 +98,9 @@ impl Command {
             Self::Pins { ids } => list::pins(client, ids).await,
             Self::Tags { command } => command.unwrap_or(tags::Tags::List).run(client).await,
             Self::Folders { command } => command.unwrap_or(folders::Folders::List).run(client).await,
+            Self::Login => login::login(client).await,
+            Self::Logout => login::logout(client).await,
+            Self::Mcp(mcp) => mcp.run(client).await,
             Self::Doctor => doctor::run(client).await,
             Self::Admin(admin) => admin.run(client).await,
         }

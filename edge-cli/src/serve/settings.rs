@@ -1,11 +1,13 @@
 //! The servers' settings. Each is a flag and an environment variable.
 
-use std::{env, path::PathBuf};
+use std::{env, path::PathBuf, time::Duration};
 
 use anyhow::{Context, Result, anyhow, ensure};
 use clap::{Args, ValueEnum};
 use etcetera::BaseStrategy;
-use teak_core::{Config, Extractor, FetchPolicy, LimitProfile, ModelSource, OutsideModel, ReadingConfig};
+use teak_core::{
+    Config, Extractor, FetchPolicy, LimitProfile, ModelSource, OutsideModel, Provider, ReadingConfig, SignInConfig,
+};
 
 use crate::client::origin;
 
@@ -50,6 +52,8 @@ pub struct CoreSettings {
     similarity_floor: f32,
     #[command(flatten)]
     reading: ReadingSettings,
+    #[command(flatten)]
+    sign_in: SignInSettings,
     /// Which rates and plans apply: hosted, self-hosted or off
     #[arg(long, env = "TEAK_LIMITS", value_name = "PROFILE", default_value = "self-hosted")]
     limits: LimitProfile,
@@ -117,6 +121,58 @@ impl ReadingSettings {
     }
 }
 
+#[derive(Args)]
+struct SignInSettings {
+    /// The OpenID Connect provider that people may sign in at, exactly as it names itself
+    #[arg(long, env = "TEAK_OIDC_ISSUER", value_name = "URL")]
+    oidc_issuer: Option<String>,
+    /// Teak's client id at that provider
+    #[arg(long, env = "TEAK_OIDC_CLIENT_ID", value_name = "ID")]
+    oidc_client_id: Option<String>,
+    /// Teak's client secret there, unless it is a public client
+    #[arg(long, env = "TEAK_OIDC_CLIENT_SECRET", value_name = "SECRET", hide_env_values = true)]
+    oidc_client_secret: Option<String>,
+    /// Whether anyone whom the provider signs in gets an account
+    #[arg(long, env = "TEAK_SIGNUP", value_name = "POLICY", default_value = "closed", value_parser = ["closed", "open"])]
+    signup: String,
+    /// The hosts that an app may be answered at over https, with commas between them. Loopback is always allowed
+    #[arg(
+        long,
+        env = "TEAK_OAUTH_REDIRECT_HOSTS",
+        value_name = "HOSTS",
+        default_value = "claude.ai,claude.com,chatgpt.com"
+    )]
+    oauth_redirect_hosts: String,
+    /// How long a replaced refresh token still works, for apps that refresh from several processes
+    #[arg(long, env = "TEAK_OAUTH_REFRESH_GRACE", value_name = "SECONDS", default_value_t = 0)]
+    oauth_refresh_grace: u32,
+}
+
+impl SignInSettings {
+    fn into_config(self) -> Result<SignInConfig> {
+        let provider = given(self.oidc_issuer).map(|issuer| {
+            ensure!(origin(&issuer).is_ok(), "TEAK_OIDC_ISSUER must be an http:// or https:// address");
+            let client_id = given(self.oidc_client_id).context("TEAK_OIDC_ISSUER needs TEAK_OIDC_CLIENT_ID")?;
+            Ok(Provider {
+                issuer,
+                client_id,
+                client_secret: given(self.oidc_client_secret),
+                is_open: self.signup == "open",
+            })
+        });
+        let hosts = self.oauth_redirect_hosts.split(',').map(str::trim).filter(|host| !host.is_empty());
+        let hosts = hosts.map(|host| url::Host::parse(host).map(|host| host.to_string()));
+        Ok(SignInConfig {
+            provider: provider.transpose()?,
+            redirect_hosts: hosts
+                .collect::<Result<_, _>>()
+                .ok()
+                .context("TEAK_OAUTH_REDIRECT_HOSTS must list host names only")?,
+            refresh_grace: Duration::from_secs(self.oauth_refresh_grace.into()),
+        })
+    }
+}
+
 /// An empty variable is how many tools say "not set", and a secret read from a file often ends in a line break.
 fn given(value: Option<String>) -> Option<String> {
     value.map(|value| value.trim().to_owned()).filter(|value| !value.is_empty())
@@ -146,6 +202,7 @@ impl CoreSettings {
             embedding_model,
             similarity_floor: self.similarity_floor,
             reading: self.reading.into_config(speech_model)?,
+            sign_in: self.sign_in.into_config()?,
             limits: self.limits,
             trusted_proxies,
         })

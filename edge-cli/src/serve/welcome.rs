@@ -19,12 +19,14 @@ pub async fn greet(library: &Library, public_url: &str, mut address: SocketAddr)
     let first_keys = library.set_up_owner(|keys| sign_in::save(&local_url, &keys.admin)).await?;
     let mut text = format!("{} {public_url}, with MCP at {public_url}/mcp\n", bold("Teak is running at"));
     if let Some(keys) = first_keys {
-        let (key, url) = (keys.write, format!("{public_url}/mcp"));
+        let (link, key, url) = (keys.sign_in_link, keys.write, format!("{public_url}/mcp"));
         let server =
             format!(r#""teak": {{"type": "http", "url": "{url}", "headers": {{"Authorization": "Bearer {key}"}}}}"#);
         let setting = if local_url == DEFAULT_URL { String::new() } else { format!("TEAK_API_URL={local_url} ") };
         text += &format!(
-            "\nYour library is ready. Connect an assistant with one of these; the key is shown this once.\n\n\
+            "\nYour library is ready. Sign in with this link, which works once, and choose a password:\n  {link}\n\n\
+             An assistant that is given {url} will ask you to approve it. Or connect one with a key, \
+             which is shown this once:\n\n\
              {}\n  claude mcp add --transport http teak {url} --header \"Authorization: Bearer {key}\"\n\n\
              {}\n  [mcp_servers.teak]\n  url = \"{url}\"\n  http_headers = {{ Authorization = \"Bearer {key}\" }}\n\n\
              {}\n  {server}\n\n\

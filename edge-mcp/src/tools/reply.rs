@@ -38,7 +38,9 @@ impl Reply {
             refusal: &'a Refusal,
         }
         let data = to_raw_value(&Failure { status: refusal.status.as_u16(), refusal: &refusal });
-        Self { texts: vec![refusal.to_string()], data: data.expect("a refusal is plain data"), is_error: true }
+        // A request to sign in is passed on to the person, word for word.
+        let text = if refusal.reason == Reason::Unauthorized { refusal.message } else { refusal.to_string() };
+        Self { texts: vec![text], data: data.expect("a refusal is plain data"), is_error: true }
     }
 }
 

@@ -9,7 +9,8 @@ use serde_json::json;
 use teak_proto::{Core, Refusal, edge::json_response};
 
 const ABOUT: &str = "A personal library of links, notes and files, searched by words or by meaning.";
-const HOW_TO_SIGN_IN: &str = "Send a key as `Authorization: Bearer <key>`.";
+const HOW_TO_SIGN_IN: &str = "Sign in with OAuth 2.1, which `/.well-known/oauth-authorization-server` describes, \
+    or use a key. Send either as `Authorization: Bearer <token>`.";
 
 #[derive(Clone)]
 pub struct Discovery {
@@ -64,7 +65,7 @@ async fn manifest(State(Discovery { core, .. }): State<Discovery>) -> Result<Res
             "type": "bearer",
             "authorizationServer": origin,
             "protectedResource": at("/.well-known/oauth-protected-resource/mcp"),
-            "methods": ["api_key"],
+            "methods": ["oauth2", "api_key"],
         },
         "links": { "docs": at("/llms.txt"), "api": at("/v1"), "openapi": at("/openapi.json"), "llms": at("/llms.txt") },
     });

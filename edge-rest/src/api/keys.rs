@@ -1,11 +1,14 @@
 //! API keys at `/v1/keys`, and connect keys at `/me/mcp/keys`.
 
 use aide::axum::routing::{delete_with, get_with};
-use axum::routing::{delete, get};
+use axum::{
+    Router,
+    routing::{delete, get},
+};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use teak_proto::{
-    Core, Reason, Refusal,
+    Core,
     pb::{self, KeyKind},
 };
 use tonic::Status;
@@ -24,15 +27,20 @@ pub fn routes() -> Routes {
                 .post_with(create_api_key, about("createKey", "Make an API key, whose secret is shown this once")),
         )
         .api_route("/v1/keys/{keyId}", delete_with(revoke_api_key, about("revokeKey", "Revoke an API key")))
+}
+
+/// These are mounted with the rest of `/me`.
+pub fn connect_key_routes() -> Router<Core> {
+    Router::new()
         .route("/me/mcp/keys", get(list_connect_keys).post(create_connect_key))
         .route("/me/mcp/keys/{keyId}", delete(revoke_connect_key))
 }
 
-async fn list(core: Core, kind: KeyKind) -> Result<pb::ListKeysResponse, Status> {
+pub async fn list(core: Core, kind: KeyKind) -> Result<pb::ListKeysResponse, Status> {
     Ok(core.keys().list_keys(pb::ListKeysRequest { kind: kind.into(), ..Default::default() }).await?.into_inner())
 }
 
-async fn revoke(core: Core, kind: KeyKind, key_id: String) -> Result<NoContent, Status> {
+pub async fn revoke(core: Core, kind: KeyKind, key_id: String) -> Result<NoContent, Status> {
     core.keys().revoke_key(pb::RevokeKeyRequest { kind: kind.into(), key_id, ..Default::default() }).await?;
     Ok(NoContent)
 }
@@ -57,14 +65,6 @@ async fn create_api_key(Caller(core): Caller, Body(key): Body<NewKey>) -> Answer
 
 async fn revoke_api_key(Caller(core): Caller, Ids([key_id]): Ids<1>) -> Result<NoContent, Refused> {
     Ok(revoke(core, KeyKind::Api, key_id).await?)
-}
-
-/// Outside `/v1`, a missing scope goes by its OAuth name.
-fn outside_v1(status: Status) -> Refusal {
-    match Refusal::from(status) {
-        Refusal { reason: Reason::Forbidden, .. } => Reason::InsufficientScope.because("insufficient_scope"),
-        refusal => refusal,
-    }
 }
 
 #[derive(Serialize)]
@@ -95,7 +95,7 @@ struct ConnectKeys {
 }
 
 async fn list_connect_keys(Caller(core): Caller) -> Answer<ConnectKeys> {
-    let keys = list(core, KeyKind::Connect).await.map_err(outside_v1)?;
+    let keys = list(core, KeyKind::Connect).await?;
     Ok(Json(ConnectKeys { items: keys.items.into_iter().map(Into::into).collect() }))
 }
 
@@ -107,10 +107,10 @@ struct NewConnectKey {
 async fn create_connect_key(Caller(core): Caller, Body(key): Body<NewConnectKey>) -> Answer<ConnectKey> {
     let (kind, name) = (KeyKind::Connect.into(), key.name.unwrap_or_default());
     let created = core.keys().create_key(pb::CreateKeyRequest { kind, name, ..Default::default() }).await;
-    let pb::CreateKeyResponse { details, key } = created.map_err(outside_v1)?.into_inner();
+    let pb::CreateKeyResponse { details, key } = created?.into_inner();
     Ok(Json(ConnectKey { key: Some(key), ..details.unwrap_or_default().into() }))
 }
 
 async fn revoke_connect_key(Caller(core): Caller, Ids([key_id]): Ids<1>) -> Result<NoContent, Refused> {
-    Ok(revoke(core, KeyKind::Connect, key_id).await.map_err(outside_v1)?)
+    Ok(revoke(core, KeyKind::Connect, key_id).await?)
 }

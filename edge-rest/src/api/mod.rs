@@ -1,13 +1,13 @@
 //! The JSON routes. Their types describe them, so the OpenAPI document cannot drift from the code.
 
 mod account;
-mod answers;
+pub mod answers;
 mod cards;
 mod discovery;
 mod folders;
 mod highlights;
-mod inputs;
-mod keys;
+pub mod inputs;
+pub mod keys;
 mod lists;
 mod marks;
 mod query_string;
