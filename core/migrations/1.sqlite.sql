@@ -5,3 +5,5 @@ CREATE VIRTUAL TABLE words USING fts5(
     contentless_delete = 1,
     tokenize = "ascii tokenchars '+#=^~_'"
 );
+-- Ordinary merges clear deleted rows away too. Extra ones for that purpose stall saves while many cards are retagged.
+INSERT INTO words (words, rank) VALUES ('deletemerge', 0);

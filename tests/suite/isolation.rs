@@ -236,7 +236,7 @@ fn call_everything(core: &Core, theirs: &Things, mine: &Things) -> Vec<Call> {
         sign_in.sign_out(SignOutRequest {}) => write("FORBIDDEN");
         sign_in.get_profile(GetProfileRequest {}) => write("OK");
         sign_in.update_profile(UpdateProfileRequest { name: "Renamed".to_owned() }) => write("OK");
-        sign_in.update_profile(UpdateProfileRequest { email: theirs.email.clone() }) => write("CONFLICT");
+        sign_in.update_profile(UpdateProfileRequest { email: theirs.email.clone() }) => write("FORBIDDEN");
         sign_in.set_password(SetPasswordRequest { new_password: "known to the other account" }) => write("OK");
 
         oauth.register_client(RegisterClientRequest { redirect_uris: [CALLBACK.to_owned()] }) => OPEN;

@@ -322,17 +322,20 @@ fn a_profile_changes_only_in_the_fields_that_are_sent() {
         ("name", "Reader", json!("Reader")),
         ("locale", "pt-BR", json!("pt-BR")),
         ("nativeLanguage", "de", json!("de")),
-        ("email", "moved@example.com", json!("moved@example.com")),
         ("name", " ", Value::Null),
     ] {
         expected[field] = kept;
         assert_eq!(user.patch("/me/profile", json!({ field: sent })).ok(), expected);
     }
-    for (field, sent, status) in
-        [("locale", "xx", 400), ("email", "nobody", 400), ("email", email(&stack.user()).as_str(), 409)]
+    for (field, sent, status) in [("locale", "xx", 400), ("email", "nobody", 400), ("email", "moved@example.com", 403)]
     {
         user.send(Method::PUT, "/api/me/profile", json!({ field: sent })).status(status);
     }
+    stack.admin().patch("/me/profile", json!({ "email": email(&user) })).status(409);
+    assert_eq!(
+        stack.admin().patch("/me/profile", json!({ "email": "Moved@example.com" })).ok()["email"],
+        "moved@example.com"
+    );
 
     assert_eq!(user.get("/me/profile").ok(), expected);
     assert_eq!(user.get("/v1/me").ok()["data"]["locale"], "pt-BR");

@@ -66,7 +66,10 @@ pub async fn exchange(
         "refresh_token" => vec![("refresh_token", &request.refresh_token)],
         "" => vec![("grant_type", &request.grant_type)],
         _ => {
-            return Err(refuse(Reason::UnsupportedGrantType, "grant_type: must be authorization_code or refresh_token"));
+            return Err(refuse(
+                Reason::UnsupportedGrantType,
+                "grant_type: must be authorization_code or refresh_token",
+            ));
         }
     };
     if let Some((name, _)) = required.iter().find(|(_, value)| value.is_empty()) {

@@ -167,7 +167,10 @@ async fn account_for(db: &mut Db, provider: &Provider, identity: &Identity, visi
         }
         (None, None) if provider.is_open => sign_up(db, identity).await?,
         (None, None) => {
-            return Err(refuse(Reason::Forbidden, "this identity has no account here; ask an admin for a sign-in link"));
+            return Err(refuse(
+                Reason::Forbidden,
+                "this identity has no account here; ask an admin for a sign-in link",
+            ));
         }
     };
     sql!("INSERT INTO identities (issuer, subject, owner) VALUES (?, ?, ?)", &provider.issuer, subject, owner)
