@@ -47,7 +47,7 @@ pub async fn run(library: &Library, actor: &Actor, mut request: pb::BulkCardsReq
 
 enum Change {
     Create(Box<Card>),
-    Update(pb::CardChanges),
+    Update(Box<pb::CardChanges>),
     Trashed(bool),
 }
 
@@ -57,7 +57,7 @@ fn checked(item: pb::BulkItem) -> Result<Change> {
         Action::Unreadable(why) => Err(invalid(why)),
         Action::Create(sent) => Ok(Change::Create(Box::new(create::draft(sent)?))),
         _ if !ids::is_id(&item.card_id) => Err(invalid("cardId: must be the id of a card")),
-        Action::Update(changes) => Ok(Change::Update(changes)),
+        Action::Update(changes) => Ok(Change::Update(changes.into())),
         Action::Trashed(trashed) => Ok(Change::Trashed(trashed)),
     }
 }
@@ -68,7 +68,7 @@ async fn apply(tx: &mut Tx<'_>, card_id: &str, change: Change) -> Result<pb::Bul
             let create::Saved { card, resaved, was_archived } = create::save(tx, *draft).await?;
             return Ok(pb::BulkResult { card_id: card.id, resaved, was_archived, failure: None });
         }
-        Change::Update(changes) => drop(update::change(tx, card_id, changes).await?),
+        Change::Update(changes) => drop(update::change(tx, card_id, *changes).await?),
         Change::Trashed(trashed) => {
             let card = storage::any(tx.db, tx.actor.owner, card_id).await?;
             trash::set_trashed(tx, &card, trashed).await?;

@@ -23,7 +23,7 @@ pub enum Command {
         #[command(flatten)]
         listener: Listener,
         #[command(flatten)]
-        core: CoreSettings,
+        core: Box<CoreSettings>,
         #[command(flatten)]
         mcp: McpSettings,
     },
@@ -46,7 +46,7 @@ pub enum Part {
         #[command(flatten)]
         listener: Listener,
         #[command(flatten)]
-        core: CoreSettings,
+        core: Box<CoreSettings>,
     },
     /// The MCP edge
     Mcp {
@@ -69,8 +69,8 @@ pub enum Part {
 impl Command {
     pub async fn run(self) -> Result<()> {
         match self {
-            Self::Up { listener, core, mcp } => up(Server::bind(&listener).await?, core, mcp).await,
-            Self::Serve(Part::Core { listener, core }) => serve_core(Server::bind(&listener).await?, core).await,
+            Self::Up { listener, core, mcp } => up(Server::bind(&listener).await?, *core, mcp).await,
+            Self::Serve(Part::Core { listener, core }) => serve_core(Server::bind(&listener).await?, *core).await,
             Self::Serve(Part::Mcp { listener, edge, mcp }) => {
                 let (server, core) = (Server::bind(&listener).await?, connect(&edge)?);
                 let routes = teak_edge_mcp::router(core.clone(), mcp.allowed_origins).merge(edge::probes(core));
