@@ -36,7 +36,7 @@ enum Command {
     #[command(name = serve::EXTRACT, hide = true)]
     Extract,
     #[command(flatten)]
-    Client(commands::Command),
+    Client(Box<commands::Command>),
     /// Print a script that completes Teak's commands in a shell
     Completions {
         /// The shell
