@@ -312,7 +312,7 @@ fn markup_in_a_name_or_an_address_stays_text() {
 
 #[test]
 fn a_profile_changes_only_in_the_fields_that_are_sent() {
-    let (stack, user, old) = with_person();
+    let (stack, user, address) = with_person();
     let mut expected = user.get("/me/profile").ok();
     for field in ["id", "email", "name", "picture", "isGuest", "createdAt", "nativeLanguage", "locale"] {
         assert!(expected.get(field).is_some(), "no {field} in {expected}");
@@ -339,8 +339,7 @@ fn a_profile_changes_only_in_the_fields_that_are_sent() {
 
     assert_eq!(user.get("/me/profile").ok(), expected);
     assert_eq!(user.get("/v1/me").ok()["data"]["locale"], "pt-BR");
-    assert_eq!(with_password(&stack, &old, PASSWORD).person(), None);
-    assert!(with_password(&stack, "moved@example.com", PASSWORD).person().is_some());
+    assert_eq!(with_password(&stack, &address, PASSWORD).person(), Some(address));
 }
 
 #[test]
