@@ -48,7 +48,8 @@ pub fn dim(text: impl Display) -> String {
 
 /// Saved text without the control characters that a terminal would obey.
 pub fn harmless(text: &str) -> String {
-    text.chars().filter(|&c| !c.is_control() || c == '\n' || c == '\t').collect()
+    let lines = text.replace("\r\n", "\n").replace('\r', "\n");
+    lines.chars().filter(|&c| !c.is_control() || c == '\n' || c == '\t').collect()
 }
 
 pub fn one_line(text: &str, max_chars: usize) -> String {

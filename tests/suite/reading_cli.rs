@@ -40,6 +40,7 @@ fn get_prints_the_text_that_teak_has_read() {
     let (file, note) = (read(&user, "list.txt", text.as_bytes()), user.note("A short note"));
 
     assert_eq!(user.cli(&["get", &file, "--text"]).ok().trim_end(), text.trim_end());
+    assert_eq!(user.cli(&["get", &user.note("One\rTwo\r\nThree"), "--text"]).ok(), "One\nTwo\nThree\n");
     assert_eq!(user.cli(&["get", "--text", &note]).ok().trim_end(), "A short note");
     assert_eq!(user.cli(&["get", &link, "--text=article"]).ok().trim_end(), user.text(&link, "article").trim_end());
     assert_eq!(user.cli(&["get", &file, "--text", "--json"]).json(), content(&user, &file).ok());
