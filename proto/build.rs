@@ -15,10 +15,15 @@ const FLATTENED: &[&str] = &[
     "CreateKeyResponse.details",
     "StartTagOperationResponse.operation",
     "SetPlanResponse.user",
+    "GetChapterReviewResponse.brief",
 ];
 
 /// Messages whose unset fields are left out of the JSON. Everywhere else they are `null`.
-const SPARSE: &[&str] = &["Color", "FilePreview", "ListCardsResponse", "Me.name", "PreviewMedia", "Stage"];
+const SPARSE: &[&str] =
+    &["AddedWord", "Color", "FilePreview", "ListCardsResponse", "Me.name", "PreviewMedia", "Stage", "Target"];
+
+/// The files of the reading interface, whose times are RFC 3339 in JSON. Elsewhere they are Unix milliseconds.
+const READING: &[&str] = &["books", "checkpoints", "reviews", "study", "vocabulary"];
 
 /// Message fields that core always sets.
 const ALWAYS_SET: &[&str] = &["page_info", "data"];
@@ -29,6 +34,7 @@ fn has_no_derived_json(message: &str) -> bool {
         || message.starts_with("Bulk")
         || [
             "NewCard",
+            "NewWord",
             "CardChanges",
             "FolderChanges",
             "CreateCardResponse",
@@ -37,6 +43,10 @@ fn has_no_derived_json(message: &str) -> bool {
             "Strings",
         ]
         .contains(&message)
+}
+
+fn is_of_reading(field: &FieldDescriptor) -> bool {
+    READING.iter().any(|file| field.parent_file().name() == format!("teak/v1/{file}.proto"))
 }
 
 fn json_attributes(field: &FieldDescriptor) -> Vec<String> {
@@ -55,6 +65,13 @@ fn json_attributes(field: &FieldDescriptor) -> Vec<String> {
         Kind::Message(kind) if ALWAYS_SET.contains(&field.name()) => {
             attributes.push(format!(r#"#[schemars(with = "{}")]"#, kind.name()));
         }
+        Kind::Int64 if field.name().ends_with("_at") && is_of_reading(field) => attributes.push(format!(
+            r#"#[serde(serialize_with = "crate::json::formats::time")] #[schemars(with = "{}", extend("format" = "date-time"))]"#,
+            if field.supports_presence() { "Option<String>" } else { "String" }
+        )),
+        Kind::String if let Some(name) = field.json_name().strip_suffix("Json") => attributes.push(format!(
+            r#"#[serde(rename = "{name}", serialize_with = "crate::json::formats::embedded")] #[schemars(with = "serde_json::Value")]"#
+        )),
         _ => {}
     }
     if FLATTENED.contains(&name.as_str()) {

@@ -17,17 +17,20 @@ CREATE TABLE accounts (
     native_language TEXT,
     -- Argon2, as a PHC string.
     password_hash TEXT,
-    -- Set while its data is being erased.
+    -- Set while its data is being erased, and on the catalog's account. Nobody can use one that has it.
     deleted_at BIGINT,
     -- The time of the last write. It rises strictly, so it orders the account's changes.
     clock BIGINT NOT NULL DEFAULT 0,
-    -- How many keys the account's cards, folders and operations have used.
+    -- How many keys the account's cards, folders, books and the like have used.
     keys_used BIGINT NOT NULL DEFAULT 0,
     -- Cards outside Trash.
     card_count BIGINT NOT NULL DEFAULT 0,
     -- A bit for each language whose stems are in the account's word index.
     languages BIGINT NOT NULL DEFAULT 0
 );
+
+-- The public catalog is this account's library.
+INSERT INTO accounts (key, id, email, is_admin, created_at, deleted_at) VALUES (0, 'catalog', 'catalog', FALSE, 0, 0);
 
 -- Each is one client: a key, an app's grant, a device or a web sign-in.
 CREATE TABLE credentials (
@@ -256,23 +259,150 @@ CREATE TABLE tag_operations (
     completed_at BIGINT
 );
 
+-- A table with a `body` holds a `records::Record` as JSON. Its other columns are derived from that.
+CREATE TABLE books (
+    key {KEY},
+    owner BIGINT NOT NULL REFERENCES accounts ON DELETE CASCADE,
+    id TEXT NOT NULL UNIQUE,
+    slug TEXT NOT NULL,
+    file_hash TEXT NOT NULL,
+    -- Null until it is ready.
+    read_at BIGINT,
+    trashed_at BIGINT,
+    body TEXT NOT NULL,
+    UNIQUE (owner, slug)
+);
+CREATE INDEX books_by_file ON books (owner, file_hash);
+CREATE INDEX books_trashed ON books (trashed_at) WHERE trashed_at IS NOT NULL;
+
+CREATE TABLE chapters (
+    key {KEY},
+    book BIGINT NOT NULL REFERENCES books ON DELETE CASCADE,
+    number BIGINT NOT NULL,
+    id TEXT NOT NULL,
+    slug TEXT NOT NULL,
+    title TEXT NOT NULL,
+    word_count BIGINT NOT NULL,
+    char_count BIGINT NOT NULL,
+    first_page BIGINT,
+    last_page BIGINT,
+    UNIQUE (book, number)
+);
+
+CREATE TABLE chapter_texts (
+    chapter {KEY} REFERENCES chapters ON DELETE CASCADE,
+    text TEXT NOT NULL,
+    markup TEXT NOT NULL
+);
+
+CREATE TABLE progress (
+    key {KEY},
+    owner BIGINT NOT NULL REFERENCES accounts ON DELETE CASCADE,
+    book BIGINT NOT NULL REFERENCES books ON DELETE CASCADE,
+    body TEXT NOT NULL,
+    UNIQUE (book, owner)
+);
+CREATE INDEX progress_by_owner ON progress (owner);
+
+CREATE TABLE book_highlights (
+    key {KEY},
+    owner BIGINT NOT NULL REFERENCES accounts ON DELETE CASCADE,
+    id TEXT NOT NULL UNIQUE,
+    book BIGINT NOT NULL REFERENCES books ON DELETE CASCADE,
+    body TEXT NOT NULL
+);
+CREATE INDEX book_highlights_by_book ON book_highlights (book, owner);
+
+CREATE TABLE insights (
+    key {KEY},
+    owner BIGINT NOT NULL REFERENCES accounts ON DELETE CASCADE,
+    id TEXT NOT NULL UNIQUE,
+    book BIGINT NOT NULL REFERENCES books ON DELETE CASCADE,
+    -- Empty for the whole book.
+    chapter_slug TEXT NOT NULL,
+    body TEXT NOT NULL,
+    UNIQUE (book, owner, chapter_slug)
+);
+
+CREATE TABLE questions (
+    key {KEY},
+    owner BIGINT NOT NULL REFERENCES accounts ON DELETE CASCADE,
+    id TEXT NOT NULL UNIQUE,
+    book BIGINT NOT NULL,
+    insight BIGINT NOT NULL REFERENCES insights ON DELETE CASCADE,
+    place BIGINT NOT NULL,
+    -- Null once it is retired.
+    due_at BIGINT,
+    body TEXT NOT NULL
+);
+CREATE INDEX questions_by_insight ON questions (insight);
+CREATE INDEX questions_in_turn ON questions (owner, due_at);
+
+CREATE TABLE shares (
+    key {KEY},
+    owner BIGINT NOT NULL REFERENCES accounts ON DELETE CASCADE,
+    id TEXT NOT NULL UNIQUE,
+    operation_id TEXT NOT NULL,
+    book_id TEXT NOT NULL,
+    chapter_key TEXT,
+    body TEXT NOT NULL,
+    UNIQUE (owner, operation_id)
+);
+
+CREATE TABLE checkpoints (
+    key {KEY},
+    owner BIGINT NOT NULL REFERENCES accounts ON DELETE CASCADE,
+    id TEXT NOT NULL UNIQUE,
+    operation_id TEXT NOT NULL,
+    book_id TEXT NOT NULL,
+    chapter_key TEXT,
+    body TEXT NOT NULL,
+    UNIQUE (owner, operation_id)
+);
+CREATE INDEX checkpoints_by_book ON checkpoints (owner, book_id, key);
+
+CREATE TABLE vocabulary (
+    key {KEY},
+    owner BIGINT NOT NULL REFERENCES accounts ON DELETE CASCADE,
+    id TEXT NOT NULL UNIQUE,
+    language TEXT NOT NULL,
+    word TEXT NOT NULL,
+    folded_translation TEXT NOT NULL,
+    book BIGINT,
+    state TEXT NOT NULL,
+    stage BIGINT NOT NULL,
+    -- Null unless it is scheduled.
+    due_at BIGINT,
+    created_at BIGINT NOT NULL,
+    activated_at BIGINT,
+    body TEXT NOT NULL,
+    UNIQUE (owner, language, word)
+);
+CREATE INDEX vocabulary_by_state ON vocabulary (owner, state, created_at);
+
+CREATE TABLE vocabulary_settings (
+    key {KEY},
+    owner BIGINT NOT NULL UNIQUE REFERENCES accounts ON DELETE CASCADE,
+    body TEXT NOT NULL
+);
+
 -- A row comes before its object in the file store and goes after it, so no object is ever unaccounted for.
 CREATE TABLE files (
     key TEXT PRIMARY KEY,
     owner BIGINT NOT NULL REFERENCES accounts,
     -- `reserved`, `writing`, `stored` or `discarded`.
     state TEXT NOT NULL,
-    -- `card`, `thumbnail` or `snapshot` for an upload, and `made` for what Teak fetched or drew.
+    -- `card`, `book`, `thumbnail` or `snapshot` for an upload, and `made` for what Teak fetched or drew.
     purpose TEXT NOT NULL,
     name TEXT NOT NULL,
     mime_type TEXT NOT NULL,
     size BIGINT NOT NULL,
     etag TEXT,
-    -- Null until a card claims the file.
-    card BIGINT REFERENCES cards ON DELETE SET NULL,
+    -- The key of the card or book that has claimed the file.
+    holder BIGINT,
     created_at BIGINT NOT NULL
 );
-CREATE INDEX files_by_card ON files (card);
+CREATE INDEX files_by_holder ON files (holder);
 
 CREATE TABLE jobs (
     kind TEXT NOT NULL,

@@ -1,9 +1,12 @@
--- Tokens are made in Rust. This tokenizer only splits them at spaces again. The rowid is the card's key.
-CREATE VIRTUAL TABLE words USING fts5(
-    tokens,
-    content = '',
-    contentless_delete = 1,
-    tokenize = "ascii tokenchars '+#=^~_'"
+-- Tokens are made in Rust. This tokenizer only splits them at spaces again. A rowid is the key of what is indexed.
+CREATE VIRTUAL TABLE card_words USING fts5(
+    tokens, content = '', contentless_delete = 1, tokenize = "ascii tokenchars '+#=^~_'"
+);
+CREATE VIRTUAL TABLE chapter_words USING fts5(
+    tokens, content = '', contentless_delete = 1, tokenize = "ascii tokenchars '+#=^~_'"
+);
+CREATE VIRTUAL TABLE title_words USING fts5(
+    tokens, content = '', contentless_delete = 1, tokenize = "ascii tokenchars '+#=^~_'"
 );
 -- Ordinary merges clear deleted rows away too. Extra ones for that purpose stall saves while many cards are retagged.
-INSERT INTO words (words, rank) VALUES ('deletemerge', 0);
+INSERT INTO card_words (card_words, rank) VALUES ('deletemerge', 0);

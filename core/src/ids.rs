@@ -21,6 +21,11 @@ pub fn new_id() -> String {
     format!("{:012x}{}", now(), hex::encode(rand::random::<[u8; 10]>()))
 }
 
+/// The reading interface has these for ids.
+pub fn new_uuid() -> String {
+    uuid::Uuid::new_v4().to_string()
+}
+
 pub fn sha256(bytes: impl AsRef<[u8]>) -> [u8; 32] {
     Sha256::digest(bytes).into()
 }

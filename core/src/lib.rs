@@ -1,6 +1,7 @@
 //! Every rule of Teak and all of its storage, behind the `teak.v1` gRPC services.
 
 mod accounts;
+mod books;
 mod cards;
 mod cursor;
 mod error;
@@ -13,12 +14,16 @@ mod ids;
 mod jobs;
 mod library;
 mod limits;
+mod quotes;
 mod reading;
+mod records;
 mod search;
 mod sign_in;
 mod store;
+mod study;
 mod tags;
 mod text;
+mod vocabulary;
 mod write;
 
 pub use accounts::FirstKeys;

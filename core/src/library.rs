@@ -17,6 +17,7 @@ use crate::{
     search::{self, meaning::Meaning},
     sign_in::SignInConfig,
     store::{Store, settings},
+    vocabulary::Ranks,
 };
 
 pub struct Config {
@@ -33,6 +34,10 @@ pub struct Config {
     pub reading: ReadingConfig,
     pub sign_in: SignInConfig,
     pub limits: LimitProfile,
+    /// Whether shares and checkpoints are offered.
+    pub has_v2_api: bool,
+    /// For each language, a file of its words with the commonest first.
+    pub word_lists: Vec<(String, PathBuf)>,
     /// Peers whose `X-Forwarded-For` is believed.
     pub trusted_proxies: Vec<ipnet::IpNet>,
 }
@@ -45,6 +50,7 @@ pub struct Library {
     pub(crate) meaning: Meaning,
     pub(crate) fetcher: Fetcher,
     pub(crate) reader: Reader,
+    pub(crate) word_ranks: Ranks,
     /// Wakes this process's workers. Those of other processes find the job when they next look.
     pub(crate) job_queued: [Notify; jobs::Kind::ALL.len()],
     signing_key: String,
@@ -60,6 +66,7 @@ impl Library {
         let (files, limits) = (Files::open(&config.data_dir)?, Limits::new(config.limits));
         let (fetcher, reader) = (Fetcher::new(config.reading.fetch.clone()), Reader::default());
         let library = Self {
+            word_ranks: Ranks::read(&config.word_lists)?,
             config,
             store,
             files,
@@ -122,6 +129,8 @@ pub mod tests {
             },
             sign_in: SignInConfig::default(),
             limits: LimitProfile::Off,
+            has_v2_api: false,
+            word_lists: Vec::new(),
             trusted_proxies: Vec::new(),
         };
         let library = Library::open(config).await.unwrap();

@@ -1,6 +1,13 @@
 //! How fast callers may go, and how many cards a plan holds. Rates are counted by each core for itself.
 
-use std::{net::IpAddr, num::NonZeroU32, str::FromStr, time::Duration};
+use std::{
+    collections::HashMap,
+    net::IpAddr,
+    num::NonZeroU32,
+    str::FromStr,
+    sync::{Mutex, PoisonError},
+    time::Duration,
+};
 
 use diesel::sql_types::Text;
 use governor::{DefaultKeyedRateLimiter, Quota, clock::Clock};
@@ -8,9 +15,9 @@ use ipnet::IpNet;
 use teak_proto::{Reason, Refusal, pb::Plan};
 
 use crate::{
-    accounts::Actor,
+    accounts::{Actor, Visitor},
     error::{Error, Result, refuse},
-    ids,
+    ids::{self, MINUTE},
     store::sql,
     write::Tx,
 };
@@ -62,6 +69,33 @@ impl Buckets {
     }
 }
 
+/// A count for each account, over a minute from its first use. One of size zero has no limit.
+struct Windows {
+    what: &'static str,
+    size: u32,
+    /// When each ends, and how much of it is used.
+    open: Mutex<HashMap<i64, (i64, u32)>>,
+}
+
+impl Windows {
+    fn new(what: &'static str, size: u32) -> Self {
+        Self { what, size, open: Mutex::default() }
+    }
+
+    fn spend(&self, owner: i64) -> Result<()> {
+        let (now, mut open) = (ids::now(), self.open.lock().unwrap_or_else(PoisonError::into_inner));
+        let window = open.entry(owner).or_default();
+        if window.0 <= now {
+            *window = (now + MINUTE, 0);
+        }
+        if self.size > 0 && window.1 >= self.size {
+            return Err(too_many(self.what, self.size, window.0 - now));
+        }
+        window.1 += 1;
+        Ok(())
+    }
+}
+
 pub fn too_many(what: &str, limit: u32, wait_milliseconds: i64) -> Error {
     let refusal =
         Reason::RateLimited.because(format!("too many {what}; try again in {} s", wait_milliseconds / 1000 + 1));
@@ -77,6 +111,9 @@ pub struct Limits {
     thumbnails: Buckets,
     connect_keys: Buckets,
     failed_authentications: Buckets,
+    visits: Buckets,
+    marks: Windows,
+    conclusions: Windows,
 }
 
 impl Limits {
@@ -95,6 +132,9 @@ impl Limits {
             thumbnails: Buckets::new("image changes", 20, 1),
             connect_keys: Buckets::new("new connect keys", 10 * scale, 5),
             failed_authentications: Buckets::new("failed sign-ins", 60, 1),
+            visits: Buckets::new("requests", 600 * scale, 1),
+            marks: Windows::new("highlights and words", 120 * scale),
+            conclusions: Windows::new("insights, reviews and changes of progress", 60 * scale),
         }
     }
 
@@ -122,6 +162,19 @@ impl Limits {
         self.connect_keys.spend(subscriber(actor.address))
     }
 
+    /// For a read of the catalog.
+    pub fn spend_visit(&self, visitor: &Visitor) -> Result<()> {
+        self.visits.spend(subscriber(visitor.address))
+    }
+
+    pub fn spend_mark(&self, actor: &Actor) -> Result<()> {
+        self.marks.spend(actor.owner)
+    }
+
+    pub fn spend_conclusion(&self, actor: &Actor) -> Result<()> {
+        self.conclusions.spend(actor.owner)
+    }
+
     /// Spent only after a credential has failed, so a good one is never locked out.
     pub fn spend_failed_authentication(&self, address: Option<IpAddr>) -> Result<()> {
         self.failed_authentications.spend(subscriber(address))
@@ -136,6 +189,7 @@ impl Limits {
             &self.thumbnails,
             &self.connect_keys,
             &self.failed_authentications,
+            &self.visits,
         ];
         all.iter().flat_map(|buckets| &buckets.limiter).for_each(|limiter| limiter.retain_recent());
     }

@@ -13,7 +13,7 @@ use crate::{
     folders::rules::Rule,
     ids,
     jobs::{Kind, Priority},
-    search::words::Unindexed,
+    search::words::{Index, Unindexed},
     store::{Db, schema::accounts, sql},
 };
 
@@ -29,7 +29,7 @@ pub struct Tx<'a> {
     pub tally: Tally,
     /// The workers to wake once this commits.
     pub queued: Vec<Kind>,
-    pub unindexed: Unindexed,
+    pub unindexed: [Unindexed; Index::ALL.len()],
     /// Whether there are files to remove once this commits.
     pub has_discarded: bool,
     /// Read at the first need, and dropped when a folder changes.
@@ -47,6 +47,11 @@ pub struct Tally {
 }
 
 impl Tally {
+    /// Never before the last write, whose time may be a little ahead of the clock.
+    pub fn now(&self) -> i64 {
+        ids::now().max(self.clock)
+    }
+
     pub async fn of(db: &mut Db, owner: i64) -> Result<Self> {
         let columns = (accounts::clock, accounts::keys_used, accounts::card_count, accounts::languages);
         accounts::table.find(owner).select(columns).get_result(db).await.optional()?.ok_or_else(|| not_found("account"))
@@ -92,12 +97,14 @@ impl Library {
                     priority,
                     tally,
                     queued,
-                    unindexed: Unindexed::default(),
+                    unindexed: Default::default(),
                     has_discarded: false,
                     rules: None,
                 };
                 let outcome = work(&mut tx).await?;
-                tx.unindexed.write(tx.db).await?;
+                for index in Index::ALL {
+                    tx.unindexed[index as usize].write(tx.db, index).await?;
+                }
                 let tally = Tally { clock: now, ..tx.tally };
                 diesel::update(accounts::table.find(actor.owner)).set(tally).execute(tx.db).await?;
                 Ok((outcome, tx.queued, tx.has_discarded))

@@ -4,7 +4,7 @@ use std::{ffi::OsString, path::Path, sync::Arc, time::Duration};
 
 use anyhow::{Result, anyhow};
 use clap::Args;
-use http::{Request, Response, header::CONTENT_TYPE};
+use http::{Request, Response, StatusCode, header::CONTENT_TYPE};
 use http_body_util::BodyExt;
 use serde::Serialize;
 use teak_proto::{Core, Reason, Refusal};
@@ -54,22 +54,13 @@ pub struct Client {
 impl ClientOptions {
     pub fn connect(self) -> Result<Client> {
         let origin = self.api_url;
-        let mut http = reqwest::Client::builder().connect_timeout(Duration::from_secs(10));
-        if origin.starts_with("http:") {
-            // Loading the system's roots takes longer than the call.
-            http = http.tls_certs_only([]);
-        }
-        if sign_in::is_local(&origin) {
-            http = http.no_proxy();
-        }
-        let (http, base) = (http.redirect(reqwest::redirect::Policy::none()).build()?, origin.clone());
-        let send = tower::service_fn(move |request| send(http.clone(), base.clone(), request));
-        let core = Core::new(GrpcWebClientLayer::new().layer(send).map_response(|response| response.map(Body::new)));
+        let advise = |why: String| format!("{why}. Start it with `teak up`, or set TEAK_API_URL");
+        let core = anonymous_core(&origin, reqwest::Client::builder(), advise)?;
         let cache = match self.token_cache.filter(|file| !file.is_empty()) {
             Some(file) => TokenCache::at(Path::new(&file))?,
             None => TokenCache::of(&origin)?,
         };
-        let saved = Credential::new(core.clone(), origin.clone(), cache);
+        let saved = Credential::new(core.clone(), Some(origin.clone()), cache);
         let key = self.api_key.as_deref().map(str::trim).filter(|key| !key.is_empty());
         let core = match key {
             Some(key) => core.with_bearer(key),
@@ -79,23 +70,47 @@ impl ClientOptions {
     }
 }
 
+/// Turns the cause into what a caller is told when Teak is out of reach.
+type Advice = fn(String) -> String;
+
+pub fn anonymous_core(origin: &str, mut http: reqwest::ClientBuilder, advise: Advice) -> Result<Core> {
+    if origin.starts_with("http:") {
+        // Loading the system's roots takes longer than the call.
+        http = http.tls_certs_only([]);
+    }
+    if sign_in::is_local(origin) {
+        http = http.no_proxy();
+    }
+    let http = http.connect_timeout(Duration::from_secs(10)).redirect(reqwest::redirect::Policy::none()).build()?;
+    let origin = origin.to_owned();
+    let send = tower::service_fn(move |request| send(http.clone(), origin.clone(), advise, request));
+    Ok(Core::new(GrpcWebClientLayer::new().layer(send).map_response(|response| response.map(Body::new))))
+}
+
 async fn send(
     http: reqwest::Client,
     origin: String,
+    advise: Advice,
     request: Request<GrpcWebCall<Body>>,
 ) -> Result<Response<reqwest::Body>, BoxError> {
     let (head, body) = request.into_parts();
     let request = http.post(format!("{origin}{}", head.uri.path())).headers(head.headers);
     let sent = request.body(body.collect().await?.to_bytes()).send().await;
-    let unreachable = |why: String| Status::from(Reason::ServiceUnavailable.because(why));
+    let unreachable = |why: String| Status::from(Reason::ServiceUnavailable.because(advise(why)));
     let response = sent.map_err(|fault| {
-        let cause = anyhow!(fault).root_cause().to_string();
-        unreachable(format!("cannot reach Teak at {origin}: {cause}. Start it with `teak up`, or set TEAK_API_URL"))
+        if fault.is_timeout() && !fault.is_connect() {
+            return Status::from(too_slow());
+        }
+        unreachable(format!("cannot reach Teak at {origin}: {}", anyhow!(fault).root_cause()))
     })?;
     if !response.headers().get(CONTENT_TYPE).is_some_and(|kind| kind.as_bytes().starts_with(b"application/grpc")) {
         return Err(unreachable(format!("{origin} answered {}, and not as Teak does", response.status())).into());
     }
     Ok(response.into())
+}
+
+pub fn too_slow() -> Refusal {
+    Reason::ServiceUnavailable.because("Teak did not answer in time").with_status(StatusCode::GATEWAY_TIMEOUT)
 }
 
 impl Client {

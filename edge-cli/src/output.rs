@@ -3,6 +3,7 @@
 use std::{
     fmt::Display,
     io::{self, Write},
+    time::Duration,
 };
 
 use anstyle::{AnsiColor, Style};
@@ -12,6 +13,11 @@ use serde::Serialize;
 
 pub fn json(data: &impl Serialize) -> Result<()> {
     Ok(writeln!(io::stdout(), "{}", serde_json::to_string_pretty(data)?)?)
+}
+
+/// For a command that prints one result after another.
+pub fn json_line(data: &impl Serialize) -> Result<()> {
+    Ok(writeln!(io::stdout(), "{}", serde_json::to_string(data)?)?)
 }
 
 pub fn text(text: &str) -> Result<()> {
@@ -64,6 +70,13 @@ pub fn one_line(text: &str, max_chars: usize) -> String {
 pub fn progress(label: &str, total: u64, counter: &str) -> ProgressBar {
     let style = ProgressStyle::with_template(&format!("{{msg}} {{bar:30}} {counter}")).expect("the template is valid");
     ProgressBar::new(total).with_style(style).with_message(one_line(label, 40)).with_finish(ProgressFinish::AndClear)
+}
+
+/// As `progress`, for work of unknown length.
+pub fn spinner(label: &str) -> ProgressBar {
+    let spinner = ProgressBar::new_spinner().with_message(one_line(label, 60)).with_finish(ProgressFinish::AndClear);
+    spinner.enable_steady_tick(Duration::from_millis(100));
+    spinner
 }
 
 /// In this machine's time zone.

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use clap::{Arg, Command, CommandFactory};
 use expect_test::expect_file;
 
-use crate::Cli;
+use crate::{Cli, textstack};
 
 const GENERATED: &str = "<!-- Generated from the code: UPDATE_EXPECT=1 tests/run reference -->";
 
@@ -43,12 +43,12 @@ fn explained(argument: &Arg) -> String {
 
 #[test]
 fn the_command_reference_is_current() {
-    let teak = Cli::command();
+    let (teak, bridge) = (Cli::command(), textstack::Settings::command());
     let mut page = format!(
         "# Commands\n\n{GENERATED}\n\n{} The servers' flags are in [Settings](settings.md).\n",
         crate::EXIT_CODES
     );
-    for (path, command) in with_all_below("teak".into(), &teak) {
+    for (path, command) in with_all_below("teak".into(), &teak).into_iter().chain([("textstack-mcp".into(), &bridge)]) {
         let about = command.get_about().expect("every command says what it does").to_string();
         page += &format!("\n## {path}\n\n{}.\n", about.trim_end_matches('.'));
         let arguments = command.get_arguments().filter(|argument| argument.get_env().is_none());
@@ -81,6 +81,11 @@ fn the_setting_reference_is_current() {
             users.join(", "),
             explained(argument)
         );
+    }
+    page += "\n## textstack-mcp\n\n| Variable | Flag | Meaning |\n| --- | --- | --- |\n";
+    let bridge = textstack::Settings::command();
+    for (name, argument) in bridge.get_arguments().filter_map(|argument| Some((argument.get_env()?, argument))) {
+        page += &format!("| `{}` | `{}` | {} |\n", name.display(), spelled(argument), explained(argument));
     }
     expect_file!["../../docs/reference/settings.md"].assert_eq(&page);
 }

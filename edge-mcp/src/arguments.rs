@@ -5,6 +5,9 @@ use teak_proto::Refusal;
 
 const MAX_PROBLEMS: usize = 3;
 
+/// Arguments in which "" has a meaning.
+const FREE_TEXTS: [&str; 3] = ["content", "translation", "definition"];
+
 pub fn prepare(schema: &Value, arguments: Value) -> Result<Value, Refusal> {
     let sent = match arguments {
         Value::Object(sent) => sent,
@@ -32,41 +35,54 @@ fn declared(property: &Value) -> &Value {
     property["anyOf"].get(0).unwrap_or(property)
 }
 
+/// Core judges such a value, so nothing in it is mended or checked here.
+fn is_verbatim(schema: &Value) -> bool {
+    schema["x-verbatim"] == true
+}
+
 /// Some models fill every argument that they do not use with null or "".
 fn mended(properties: &Value, sent: Map<String, Value>) -> Map<String, Value> {
     let mend = |(name, value): (String, Value)| {
         let (is_clearable, schema) = (properties[&name].get("anyOf").is_some(), declared(&properties[&name]));
-        let is_free_text = name == "content" || (is_clearable && schema.get("enum").is_none());
+        let is_free_text = FREE_TEXTS.contains(&name.as_str()) || (is_clearable && schema.get("enum").is_none());
         let is_filler = (value.is_null() && !is_clearable) || (value == "" && !is_free_text);
-        let value = if name == "confirm" { value } else { coerce(schema, value) };
+        let value = match name.as_str() {
+            "confirm" => value,
+            _ if is_verbatim(schema) => unquoted(schema, value),
+            _ => coerce(schema, value),
+        };
         (!is_filler).then_some((name, value))
     };
     sent.into_iter().filter_map(mend).collect()
 }
 
 /// Goes by the declared type alone, so text that looks like JSON stays text.
-fn coerce(schema: &Value, value: Value) -> Value {
+fn unquoted(schema: &Value, value: Value) -> Value {
     let declared = schema["type"].as_str().unwrap_or("string");
-    let value = match value {
+    match value {
         Value::String(text) if declared != "string" => match serde_json::from_str::<Value>(&text) {
             Ok(parsed) if !parsed.is_null() && (declared != "array" || parsed.is_array()) => parsed,
             _ if declared == "array" && schema["items"]["enum"].is_array() => vec![text].into(),
             _ => text.into(),
         },
         value => value,
-    };
+    }
+}
+
+fn coerce(schema: &Value, value: Value) -> Value {
+    let (value, is_integer) = (unquoted(schema, value), schema["type"] == "integer");
     match value {
         Value::Array(items) => items.into_iter().map(|item| coerce(&schema["items"], item)).collect(),
         Value::Object(fields) => mended(&schema["properties"], fields).into(),
         _ => match value.as_f64() {
-            Some(number) if declared == "integer" && value.is_f64() && number.fract() == 0.0 => (number as i64).into(),
+            Some(number) if is_integer && value.is_f64() && number.fract() == 0.0 => (number as i64).into(),
             _ => value,
         },
     }
 }
 
 fn problem(schema: &Value, value: &Value) -> Option<String> {
-    let (fits, expected) = match schema["type"].as_str()? {
+    let (fits, expected) = match schema["type"].as_str().filter(|_| !is_verbatim(schema))? {
         "string" => (value.is_string(), "a string"),
         "boolean" => (value.is_boolean(), "true or false"),
         "integer" => (value.is_i64(), "a whole number"),

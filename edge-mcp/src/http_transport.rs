@@ -13,28 +13,45 @@ use http::{Method, StatusCode, header::*, request::Parts};
 use teak_proto::{Core, Reason, Refusal, edge, pb};
 use url::{Host, Url};
 
-use crate::{Server, message, methods::Caller, revision::Headers, tools::Toolset};
+use crate::{Server, discovery, message, methods::Caller, revision::Headers, tools::Toolset};
 
 const KNOWN_CLIENTS: [&str; 4] =
     ["https://claude.ai", "https://claude.com", "https://chatgpt.com", "https://vscode.dev"];
 
-#[derive(Clone)]
-struct Edge {
-    core: Core,
-    allowed_origins: Arc<[String]>,
+pub struct Edge {
+    pub server: Server,
+    /// Sends no bearer of its own.
+    pub core: Core,
+    /// In place of core's.
+    pub public_url: Option<String>,
+    /// Pages from these may call, besides Teak's own, those on loopback and the well-known clients.
+    pub allowed_origins: Vec<String>,
 }
 
-/// Pages from `allowed_origins` may call, besides Teak's own, those on loopback and the well-known clients.
+/// Teak's own MCP edge.
 pub fn router(core: Core, allowed_origins: Vec<String>) -> Router {
-    let routes: Router = ["/mcp", "/mcp/", "/mcp/k/{key}", "/mcp/k/{key}/"]
-        .into_iter()
-        .fold(Router::new(), |routes, path| routes.route(path, any(serve)))
-        .route_layer(middleware::map_response(edge::add_mcp_cors_headers))
-        .with_state(Edge { core: core.clone(), allowed_origins: allowed_origins.into() });
-    routes.merge(edge::resource_metadata(core)).route_layer(middleware::from_fn(edge::log_with_new_id))
+    Edge { server: Server::TEAK, core, public_url: None, allowed_origins }.router()
 }
 
-async fn serve(State(edge): State<Edge>, request: Request) -> Result<Response, Refusal> {
+impl Edge {
+    pub fn router(self) -> Router {
+        ["/mcp", "/mcp/", "/mcp/k/{key}", "/mcp/k/{key}/"]
+            .into_iter()
+            .fold(discovery::routes(), |routes, path| routes.route(path, any(serve)))
+            .route_layer(middleware::map_response(edge::add_mcp_cors_headers))
+            .route_layer(middleware::from_fn(edge::log_with_new_id))
+            .with_state(Arc::new(self))
+    }
+
+    pub(crate) async fn origin(&self) -> Result<String, Refusal> {
+        match &self.public_url {
+            Some(url) => Ok(url.clone()),
+            None => self.core.public_url().await,
+        }
+    }
+}
+
+async fn serve(State(edge): State<Arc<Edge>>, request: Request) -> Result<Response, Refusal> {
     let (head, body) = request.into_parts();
     let mut core = edge.core.for_request(&head);
     let key_in_url = key_in_url(head.uri.path())?;
@@ -49,7 +66,7 @@ async fn serve(State(edge): State<Edge>, request: Request) -> Result<Response, R
         Ok(accepted) => accepted.into_inner().scope(),
         Err(status) => {
             let sent_one = key_in_url.is_some() || head.headers.contains_key(AUTHORIZATION);
-            return challenge(&core, status.into(), sent_one).await;
+            return challenge(&edge, status.into(), sent_one).await;
         }
     };
     if head.method != Method::POST {
@@ -60,9 +77,10 @@ async fn serve(State(edge): State<Edge>, request: Request) -> Result<Response, R
         Headers { version: header("mcp-protocol-version"), method: header("mcp-method"), name: header("mcp-name") };
     let query = form_urlencoded::parse(head.uri.query().unwrap_or("").as_bytes());
     let chosen: Vec<_> = query.filter(|(name, _)| name == "toolsets").map(|(_, names)| names).collect();
-    let toolsets = Toolset::named(&chosen.join(","))?;
+    let mut toolsets = Toolset::named(&chosen.join(","))?;
+    toolsets.retain(|toolset| edge.server.toolsets.contains(toolset));
     let body = edge::read_body(body).await?;
-    Ok(match message::answer(&body, &headers, &Caller { server: Server::TEAK, core, scope, toolsets }).await {
+    Ok(match message::answer(&body, &headers, &Caller { server: edge.server, core, scope, toolsets }).await {
         Some(answers) => edge::json_response(answers.status(), &answers),
         None => StatusCode::ACCEPTED.into_response(),
     })
@@ -89,18 +107,18 @@ async fn check_origin(edge: &Edge, request: &Parts) -> Result<(), Refusal> {
         None => false,
     });
     let is_listed = KNOWN_CLIENTS.contains(&origin) || edge.allowed_origins.iter().any(|allowed| allowed == origin);
-    if is_loopback || is_listed || edge.core.public_url().await? == origin {
+    if is_loopback || is_listed || edge.origin().await? == origin {
         return Ok(());
     }
     Err(Reason::Forbidden.because("this origin is not allowed; see TEAK_ALLOWED_ORIGINS"))
 }
 
 /// Only an HTTP 401 makes a client sign in or refresh its token.
-async fn challenge(core: &Core, refusal: Refusal, sent_a_credential: bool) -> Result<Response, Refusal> {
+async fn challenge(edge: &Edge, refusal: Refusal, sent_a_credential: bool) -> Result<Response, Refusal> {
     if refusal.status != StatusCode::UNAUTHORIZED {
         return Err(refusal);
     }
-    let metadata = format!("{}{}/mcp", core.public_url().await?, edge::RESOURCE_METADATA);
+    let metadata = format!("{}{}/mcp", edge.origin().await?, edge::RESOURCE_METADATA);
     let error = if sent_a_credential { r#", error="invalid_token""# } else { "" };
     let challenge = format!(r#"Bearer resource_metadata="{metadata}", scope="library"{error}"#);
     Ok(([(WWW_AUTHENTICATE, challenge)], refusal).into_response())

@@ -1,15 +1,18 @@
 //! Teak over MCP. It translates, and leaves every rule to core.
 
 mod arguments;
+mod discovery;
 mod http_transport;
+mod instructions;
 mod message;
 mod methods;
 mod revision;
 mod schema;
+mod server;
 mod stdio;
 mod tools;
 
-pub use http_transport::router;
-pub use methods::Server;
+pub use http_transport::{Edge, router};
+pub use server::Server;
 pub use stdio::Bridge;
 pub use tools::Toolset;

@@ -15,8 +15,9 @@ use tokio::{
 };
 
 use crate::{
+    Server,
     message::{self, Answers, Fault},
-    methods::{Caller, Server},
+    methods::Caller,
     revision::Headers,
     tools::Toolset,
 };
@@ -24,8 +25,8 @@ use crate::{
 /// Past this, input waits in its pipe.
 const MAX_IN_PROGRESS: usize = 64;
 
-/// How long a list of tools waits to learn the scope.
-const SCOPE_WAIT: Duration = Duration::from_secs(2);
+/// How long a list of tools waits for core.
+const LIST_WAIT: Duration = Duration::from_secs(2);
 
 /// Only a tool call needs core: the opening and the lists are answered without it.
 pub struct Bridge {
@@ -68,27 +69,31 @@ impl Bridge {
         }
         let sent: Value = serde_json::from_slice(body).unwrap_or_default();
         let messages = sent.as_array().map_or(slice::from_ref(&sent), Vec::as_slice);
-        if messages.iter().any(|message| message["method"] == "tools/list")
-            && let Some(found) = self.ask_scope().await
-        {
-            scope.set(found);
+        let mut server = self.server;
+        if messages.iter().any(|message| message["method"] == "tools/list") {
+            let (found, has_v2) = tokio::join!(self.ask_scope(), self.ask_for_v2());
+            scope.set(found.unwrap_or(scope.get()));
+            server.v2 = Some(has_v2);
         }
-        let caller = Caller {
-            server: self.server,
-            core: self.core.clone(),
-            scope: scope.get(),
-            toolsets: self.toolsets.clone(),
-        };
+        let caller = Caller { server, core: self.core.clone(), scope: scope.get(), toolsets: self.toolsets.clone() };
         message::answer(body, &Headers::mirroring(&sent), &caller).await.as_ref().map(encode)
     }
 
     async fn ask_scope(&self) -> Option<Scope> {
         let core = self.quiet_core.clone();
-        // A task of its own, since a refresh that is cut short loses the new tokens.
-        let asked = tokio::spawn(async move { core.accounts().authenticate(pb::AuthenticateRequest::default()).await });
-        let Ok(Ok(Ok(accepted))) = tokio::time::timeout(SCOPE_WAIT, asked).await else { return None };
-        Some(accepted.into_inner().scope())
+        let asked = briefly(async move { core.accounts().authenticate(pb::AuthenticateRequest::default()).await });
+        Some(asked.await?.ok()?.into_inner().scope())
     }
+
+    async fn ask_for_v2(&self) -> bool {
+        let (server, core) = (self.server, self.quiet_core.clone());
+        briefly(async move { server.has_v2(&core).await }).await == Some(Ok(true))
+    }
+}
+
+/// The call is a task of its own and goes on after the wait, since a refresh that is cut short loses the new tokens.
+async fn briefly<T: Send + 'static>(call: impl Future<Output = T> + Send + 'static) -> Option<T> {
+    tokio::time::timeout(LIST_WAIT, tokio::spawn(call)).await.ok()?.ok()
 }
 
 fn encode(answers: &Answers) -> Vec<u8> {

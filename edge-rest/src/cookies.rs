@@ -2,8 +2,13 @@
 
 use std::net::IpAddr;
 
+use axum::{
+    extract::{Request, State},
+    middleware::Next,
+    response::Response,
+};
 use http::{HeaderName, HeaderValue, StatusCode, header::*, request::Parts, uri::Authority};
-use teak_proto::{Reason, Refusal, edge::WebSession};
+use teak_proto::{Core, Reason, Refusal, edge::WebSession};
 
 pub struct Cookie(&'static str);
 
@@ -42,6 +47,19 @@ fn is_https(public_url: &str) -> bool {
 
 pub fn session(public_url: &str, request: &Parts) -> Option<WebSession> {
     HeaderValue::from_str(SESSION.read(public_url, &request.headers)?).ok().map(WebSession)
+}
+
+/// Lets the web app's cookie stand in for a bearer. No JSON route outside this layer reads it.
+pub async fn take_session(State(core): State<Core>, request: Request, next: Next) -> Result<Response, Refusal> {
+    let (mut head, body) = request.into_parts();
+    if head.headers.contains_key(COOKIE) && !head.headers.contains_key(AUTHORIZATION) {
+        let public_url = core.public_url().await?;
+        if let Some(session) = session(&public_url, &head) {
+            check_origin(&public_url, &head)?;
+            head.extensions.insert(session);
+        }
+    }
+    Ok(next.run(Request::from_parts(head, body)).await)
 }
 
 /// A write must come from our own pages. `SameSite` alone would trust sibling domains and other ports.

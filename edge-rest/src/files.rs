@@ -14,6 +14,8 @@ use headers::{AcceptRanges, ContentLength, ContentRange, ETag, HeaderMapExt, IfN
 use http::{HeaderMap, Method, StatusCode, header::*, request::Parts};
 use teak_proto::{Core, Reason, Refusal, pb};
 
+pub const ANY_TYPE: &str = "application/octet-stream";
+
 pub fn router(core: Core) -> Router {
     Router::new()
         .route("/files/uploads/{key}", put(upload))
@@ -21,10 +23,29 @@ pub fn router(core: Core) -> Router {
         .with_state(core)
 }
 
+fn token(query: &str) -> Option<String> {
+    form_urlencoded::parse(query.as_bytes()).find(|(name, _)| name == "token").map(|(_, token)| token.into())
+}
+
 /// `segment` is where the key stands in the path.
 fn signed(request: &Parts, segment: usize) -> Option<pb::SignedFile> {
-    let (_, token) = form_urlencoded::parse(request.uri.query()?.as_bytes()).find(|(name, _)| name == "token")?;
-    Some(pb::SignedFile { file_key: request.uri.path().split('/').nth(segment)?.into(), token: token.into() })
+    let file_key = request.uri.path().split('/').nth(segment)?.into();
+    Some(pb::SignedFile { file_key, token: token(request.uri.query()?)? })
+}
+
+async fn write(core: &Core, first: pb::WriteFileRequest, body: Body) -> Result<pb::WriteFileResponse, Refusal> {
+    // A body that breaks off ends the stream, and core finds the file short.
+    let chunks = body.into_data_stream().take_while(|chunk| future::ready(chunk.is_ok()));
+    let rest = chunks.map(|chunk| pb::WriteFileRequest { chunk: chunk.unwrap_or_default(), ..Default::default() });
+    Ok(core.files().write_file(stream::iter([first]).chain(rest)).await?.into_inner())
+}
+
+/// Does what a PUT to the upload's URL would, for a route that takes the bytes itself.
+pub async fn fill(core: &Core, upload: &pb::Upload, body: Body) -> Result<(), Refusal> {
+    let token = upload.upload_url.split_once('?').and_then(|(_, query)| token(query));
+    let file = token.map(|token| pb::SignedFile { file_key: upload.file_key.clone(), token });
+    write(core, pb::WriteFileRequest { file, mime_type: ANY_TYPE.into(), ..Default::default() }, body).await?;
+    Ok(())
 }
 
 async fn upload(State(core): State<Core>, request: Request) -> Result<Response, Refusal> {
@@ -35,10 +56,7 @@ async fn upload(State(core): State<Core>, request: Request) -> Result<Response, 
         size: head.headers.typed_get().map(|ContentLength(size)| size),
         ..Default::default()
     };
-    // A body that breaks off ends the stream, and core finds the file short.
-    let chunks = body.into_data_stream().take_while(|chunk| future::ready(chunk.is_ok()));
-    let rest = chunks.map(|chunk| pb::WriteFileRequest { chunk: chunk.unwrap_or_default(), ..Default::default() });
-    let written = core.for_request(&head).files().write_file(stream::iter([first]).chain(rest)).await?.into_inner();
+    let written = write(&core.for_request(&head), first, body).await?;
     Ok([(ETAG, format!("\"{}\"", written.etag)), (ACCESS_CONTROL_EXPOSE_HEADERS, "ETag, X-Request-Id".into())]
         .into_response())
 }

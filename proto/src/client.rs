@@ -59,7 +59,10 @@ impl Core {
     clients! {
         accounts: account_service_client::AccountServiceClient,
         admin: admin_service_client::AdminServiceClient,
+        books: book_service_client::BookServiceClient,
         cards: card_service_client::CardServiceClient,
+        catalog: catalog_service_client::CatalogServiceClient,
+        checkpoints: checkpoint_service_client::CheckpointServiceClient,
         devices: device_service_client::DeviceServiceClient,
         files: file_service_client::FileServiceClient,
         folders: folder_service_client::FolderServiceClient,
@@ -67,9 +70,12 @@ impl Core {
         keys: key_service_client::KeyServiceClient,
         oauth: o_auth_service_client::OAuthServiceClient,
         reading: reading_service_client::ReadingServiceClient,
+        reviews: review_service_client::ReviewServiceClient,
         search: search_service_client::SearchServiceClient,
         sign_in: sign_in_service_client::SignInServiceClient,
+        study: study_service_client::StudyServiceClient,
         tags: tag_service_client::TagServiceClient,
+        vocabulary: vocabulary_service_client::VocabularyServiceClient,
     }
 }
 

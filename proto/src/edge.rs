@@ -16,7 +16,6 @@ use axum::{
 use http::{HeaderName, HeaderValue, StatusCode, header::*, request::Parts};
 use schemars::JsonSchema;
 use serde::Serialize;
-use serde_json::json;
 use tracing::Instrument;
 use uuid::Uuid;
 
@@ -178,14 +177,7 @@ pub fn probes(core: Core) -> Router {
 /// The document that leads a client from `/mcp` to the authorization server (RFC 9728). Either edge may be asked.
 pub fn resource_metadata(core: Core) -> Router {
     async fn document(State(core): State<Core>) -> Result<Response, Refusal> {
-        let origin = core.public_url().await?;
-        let metadata = json!({
-            "resource": format!("{origin}/mcp"),
-            "authorization_servers": [origin],
-            "bearer_methods_supported": ["header"],
-            "scopes_supported": ["library"],
-            "resource_name": "Teak",
-        });
+        let metadata = crate::json::protected_resource(&core.public_url().await?);
         Ok(json_response(StatusCode::OK, &metadata))
     }
     let route = || get(document).options(StatusCode::NO_CONTENT);

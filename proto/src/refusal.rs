@@ -68,6 +68,16 @@ reasons! {
     RateLimited = "RATE_LIMITED", 429, ResourceExhausted;
     InternalError = "INTERNAL_ERROR", 500, Internal;
     ServiceUnavailable = "SERVICE_UNAVAILABLE", 503, Unavailable;
+    // The errors of the reading interface, by their own names.
+    BadArgument = "bad_request", 400, InvalidArgument;
+    Missing = "not_found", 404, NotFound;
+    ChapterNotReached = "chapter_not_reached", 409, FailedPrecondition;
+    ReviewExists = "review_exists", 409, FailedPrecondition;
+    ReviewInvalid = "review_invalid", 400, InvalidArgument;
+    BookNotFound = "book_not_found", 404, NotFound;
+    InvalidPayload = "invalid_payload", 400, InvalidArgument;
+    OperationConflict = "operation_conflict", 409, Aborted;
+    ShareMismatch = "share_mismatch", 400, InvalidArgument;
     // The errors of OAuth and its device flow, by their own names.
     InvalidRequest = "invalid_request", 400, InvalidArgument;
     InvalidClient = "invalid_client", 400, InvalidArgument;

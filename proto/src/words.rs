@@ -67,6 +67,7 @@ macro_rules! words {
 
 words! {
     Archived { Exclude = "exclude", Only = "only", Include = "include" }
+    BookStatus { Processing = "Processing", Ready = "Ready", Failed = "Failed" }
     CardType {
         Text = "text", Link = "link", Image = "image", Video = "video",
         Audio = "audio", Document = "document", Palette = "palette", Quote = "quote",
@@ -78,6 +79,7 @@ words! {
         Teal = "teal", Blue = "blue", Violet = "violet", Pink = "pink",
     }
     FolderKind { Manual = "manual", Smart = "smart" }
+    HighlightColor { Yellow = "yellow", Green = "green", Blue = "blue", Pink = "pink" }
     HighlightSource { Reader = "reader", Api = "api", Import = "import" }
     Plan { Free = "free", Pro = "pro" }
     RuleRunStatus {
@@ -85,11 +87,16 @@ words! {
     }
     Scope { Read = "read", Write = "write", Account = "account", Admin = "admin" }
     SearchMode { Hybrid = "hybrid", Keyword = "keyword", Semantic = "semantic" }
+    SelfAssessment { Forgot = "forgot", Almost = "almost", Knew = "knew" }
     SemanticState { Ready = "ready", Loading = "loading", Off = "off", Unavailable = "unavailable" }
     Similarity { Ok = "ok", Pending = "pending", Unavailable = "unavailable" }
     Sort { Newest = "newest", Oldest = "oldest", Relevance = "relevance", Shuffle = "shuffle" }
     TagOperationKind { Rename = "rename", Merge = "merge", Delete = "delete" }
     TagOperationStatus { Running = "running", Completed = "completed", Failed = "failed" }
+    WordStatus {
+        Srs = "srs", Pending = "pending", Lookup = "lookup", LookupPending = "lookup_pending",
+        AlreadySaved = "already_saved", Refused = "refused", Stopped = "stopped", NotAttempted = "not_attempted",
+    }
 }
 
 pub const THUMBNAIL_TYPES: [&str; 5] = ["image/jpeg", "image/png", "image/webp", "image/gif", "image/avif"];

@@ -1,5 +1,6 @@
 //! Benchmarks of the built `teak`, through its public API. `tests/bench` runs them.
 
+mod books;
 mod library;
 mod measure;
 mod reading;
@@ -11,11 +12,13 @@ use std::{env, path::Path, process::ExitCode};
 fn main() -> ExitCode {
     let arguments: Vec<String> = env::args().skip(1).collect();
     match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
+        ["books", epubs] => books::run(Path::new(epubs), books::WORDS),
+        ["books", epubs, words] if let Ok(words) = words.parse() => books::run(Path::new(epubs), words),
         ["relevance", collection] => relevance::run(Path::new(collection)),
         ["reading", pages] => reading::run(Path::new(pages)),
         ["scale"] => scale::run(),
         _ => {
-            eprintln!("usage: tests/bench relevance FOLDER | reading FOLDER | scale");
+            eprintln!("usage: tests/bench books FOLDER [WORDS] | relevance FOLDER | reading FOLDER | scale");
             return ExitCode::from(2);
         }
     }

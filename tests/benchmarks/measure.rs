@@ -16,6 +16,10 @@ pub fn kept_folder(name: &str) -> PathBuf {
     folder
 }
 
+pub fn empty_home() -> TempDir {
+    TempDir::new_in(kept_folder("scratch")).expect("the cache is writable")
+}
+
 /// A copy to measure on, on the same disk, so that the kept library never changes.
 pub fn copy_of(home: &Path) -> TempDir {
     let copy = TempDir::new_in(home).expect("the cache is writable");

@@ -10,11 +10,10 @@ use std::{
 use fastrand::Rng;
 use serde_json::{Value, json};
 use teak_tests::{Answer, Site, User, Visit, strings};
-use tempfile::TempDir;
 
 use crate::{
     library::{self, CARDS},
-    measure::{copy_of, kept_folder, memory, report, stack_in, timed},
+    measure::{copy_of, empty_home, memory, report, stack_in, timed},
 };
 
 const PAGES: usize = 1000;
@@ -54,10 +53,6 @@ fn save_and_read(user: &User, cards: &[Value]) -> (Vec<String>, f64) {
     let took = started.elapsed().as_secs_f64();
     user.settle();
     (ids, took)
-}
-
-fn empty_home() -> TempDir {
-    TempDir::new_in(kept_folder("scratch")).expect("the cache is writable")
 }
 
 fn pages(folder: &Path) {

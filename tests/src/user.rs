@@ -126,6 +126,40 @@ impl User {
         self.save(json!({ "fileKey": place["fileKey"], "fileName": name, "mimeType": mime_type }))
     }
 
+    /// Sends a book's file in one request.
+    pub fn send_book(&self, name: &str, bytes: &[u8]) -> Reply {
+        let request = self.request(Method::POST, &query("/me/books/upload", &[("fileName", name)]));
+        let request = request.header("content-type", "application/octet-stream").header("content-length", bytes.len());
+        Reply::to(request.body(bytes.to_vec()))
+    }
+
+    /// Uploads a book, and gives it once it is ready or has failed.
+    #[track_caller]
+    pub fn add_book(&self, name: &str, bytes: &[u8]) -> Value {
+        self.wait_for_book(self.send_book(name, bytes).status(202)["bookId"].as_str().expect("a book has an id"))
+    }
+
+    /// A book and its chapters, once no file is being read for it.
+    #[track_caller]
+    pub fn wait_for_book(&self, id: &str) -> Value {
+        let path = format!("/me/books/{id}");
+        eventually("the book to be read", || Some(self.get(&path).ok()).filter(|book| book["isBeingRead"] == false))
+    }
+
+    /// The text of each part of an upload's chapter.
+    #[track_caller]
+    pub fn chapter_parts(&self, id: &str, slug: &str) -> Vec<String> {
+        let mut parts = Vec::new();
+        loop {
+            let arguments = json!({ "bookId": id, "chapterSlug": slug, "part": parts.len() + 1 });
+            let part = self.call("get_my_chapter", arguments).ok();
+            parts.push(part["text"].as_str().expect("a part has a text").to_owned());
+            if part["truncated"] == false {
+                return parts;
+            }
+        }
+    }
+
     /// A card's text of one kind, such as `article`.
     #[track_caller]
     pub fn text(&self, id: &str, kind: &str) -> String {

@@ -58,20 +58,30 @@ fn deflated(pieces: &[(&[u8], usize)]) -> (Vec<u8>, Crc) {
     (stream, whole)
 }
 
-/// A DOCX of 3 MB that unpacks to 3 GiB, and admits to `stated_size` if that is given.
 fn zip_bomb(stated_size: Option<u32>) -> Vec<u8> {
     let start = r#"<w:document xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"><w:body>"#;
-    let (spaces, end) = (vec![b' '; 1 << 20], "</w:body></w:document>");
+    let archive = ZipWriter::new(Cursor::new(Vec::new()));
+    with_bomb(archive, "word/document.xml", [start, "</w:body></w:document>"], stated_size)
+}
+
+/// Ends an archive with an entry of 3 MB that unpacks to 3 GiB, and admits to `stated_size` if that is given.
+pub fn with_bomb(
+    mut archive: ZipWriter<Cursor<Vec<u8>>>,
+    name: &str,
+    [start, end]: [&str; 2],
+    stated_size: Option<u32>,
+) -> Vec<u8> {
+    let spaces = vec![b' '; 1 << 20];
     let (stream, checksum) = deflated(&[(start.as_bytes(), 1), (spaces.as_slice(), 3 << 10), (end.as_bytes(), 1)]);
-    let mut archive = ZipWriter::new(Cursor::new(Vec::new()));
     let as_it_is = SimpleFileOptions::default().compression_method(CompressionMethod::Stored);
-    archive.start_file("word/document.xml", as_it_is).unwrap();
+    archive.start_file(name, as_it_is).unwrap();
     archive.write_all(&stream).unwrap();
     let mut bytes = archive.finish().unwrap().into_inner();
 
     // The entry's header and its line in the directory are made to say that it is deflated.
-    let directory = bytes.windows(4).rposition(|window| window == b"PK\x01\x02").unwrap();
-    for method in [8, directory + 10] {
+    let [header, directory] =
+        [b"PK\x03\x04", b"PK\x01\x02"].map(|mark| bytes.windows(4).rposition(|window| window == mark).unwrap());
+    for method in [header + 8, directory + 10] {
         bytes[method] = 8;
         bytes[method + 6..][..4].copy_from_slice(&checksum.sum().to_le_bytes());
         bytes[method + 14..][..4].copy_from_slice(&stated_size.unwrap_or(checksum.amount()).to_le_bytes());

@@ -19,7 +19,15 @@ use serde_json::{Value, json};
 use teak_tests::{Ran, Stack, remember_secret, strings};
 use tempfile::TempDir;
 
-use crate::uploads::upload;
+use crate::{
+    books::{
+        Book, publish,
+        reviews::review,
+        samples::{SLUGS, harbour},
+        vocabulary,
+    },
+    uploads::upload,
+};
 
 const LEGACY: &str = "2025-11-25";
 const MODERN: &str = "2026-07-28";
@@ -97,6 +105,23 @@ fn typescript_v2_saves_and_finds_a_card() {
 #[test]
 fn typescript_v2_negotiates_the_modern_revision() {
     typescript("v2-auto", MODERN);
+}
+
+#[test]
+fn typescript_studies_two_chapters_and_answers_a_question() {
+    let Some(mut node) = node() else { return };
+    let stack = Stack::start();
+    let user = stack.user();
+    let book = Book::harbour(&user);
+    let connect_key = user.post("/me/mcp/keys", json!({})).ok();
+
+    node.args(["-", stack.mcp_url.as_str(), stack.rest_url.as_str(), text(&connect_key["key"])]);
+    let report = Ran::with_input(&mut node, include_bytes!("../clients/typescript_books.mjs")).json();
+
+    let insights = book.call("get_my_insights", json!({})).ok()["insights"].take();
+    assert_eq!(json!(strings(&insights, "id")), report["insightIds"]);
+    assert_eq!(strings(&insights, "chapterSlug"), SLUGS[..2]);
+    assert_eq!(user.get("/me/review-questions/due").ok()["totalDue"], 5);
 }
 
 #[test]
@@ -186,7 +211,7 @@ fn the_modern_conformance_scenarios_pass() {
 #[test]
 fn schemathesis_finds_no_server_error_and_no_answer_outside_the_schema() {
     let Some(schemathesis) = installed("TEAK_TEST_SCHEMATHESIS") else { return };
-    let stack = Stack::builder().env("TEAK_LIMITS", "off").start();
+    let stack = Stack::builder().env("TEAK_LIMITS", "off").env("TEAK_V2_API", "true").start();
     let user = stack.user();
     let text = |value: &Value| text(value).to_owned();
 
@@ -205,7 +230,18 @@ fn schemathesis_finds_no_server_error_and_no_answer_outside_the_schema() {
     ]
     .map(|folder| user.post("/v1/folders", folder).status(201));
     let rename = user.post("/v1/tags/rename", json!({ "from": "tag0", "to": "renamed" })).status(202);
+    let (book, edition) = (Book::harbour(&user), publish(&stack, &harbour()));
+    book.finish(SLUGS[0]);
+    book.call("save_chapter_review", json!({ "chapterSlug": SLUGS[0], "review": review("tides") })).ok();
+    let studied = json!([
+        book.mark(2, "ledger").ok()["id"],
+        book.call("save_insight", json!({ "text": "Worth it" })).ok()["id"],
+        user.get("/me/review-questions/due").ok()["items"][0]["id"],
+        vocabulary::add(&user, &["neap"])[0]["id"],
+    ]);
     let variables = [
+        ("EDITION", text(&edition["slug"])),
+        ("SPARE_BOOK", Book::harbour(&user).id),
         ("KEY", user.key.clone().expect("the user has a key")),
         ("NOTE", note.clone()),
         ("RULE_FOLDER", text(&ruled["id"])),
@@ -220,11 +256,14 @@ fn schemathesis_finds_no_server_error_and_no_answer_outside_the_schema() {
     // It reads its settings from the current folder, and leaves caches there.
     let scratch = TempDir::new().unwrap();
     let settings = format!(
-        "{}[dictionaries]\ncards.values = {}\nfolders.values = {}\ntags.values = {}\n",
+        "{}[dictionaries]\ncards.values = {}\nfolders.values = {}\ntags.values = {}\nbooks.values = {}\n\
+         chapters.values = {}\nstudied.values = {studied}\n",
         include_str!("../clients/schemathesis.toml"),
         json!(cards),
         json!([ruled["id"], plain["id"], smart["id"]]),
         json!(tags),
+        json!([book.id]),
+        json!(SLUGS),
     );
     fs::write(scratch.path().join("schemathesis.toml"), settings).unwrap();
     let ran = Ran::of(

@@ -32,6 +32,43 @@ const PROMISED: [(&str, &str); 22] = [
     ("POST", "/v1/folders/:folderId/rule-runs/:runId/undo"),
 ];
 
+/// The routes for books. `*` stands for any parameter.
+const OF_BOOKS: [(&str, &str); 28] = [
+    ("GET POST", "/me/books"),
+    ("POST", "/me/books/uploads"),
+    ("POST", "/me/books/upload"),
+    ("GET", "/me/books/search"),
+    ("GET PATCH DELETE", "/me/books/*"),
+    ("POST", "/me/books/*/reingest"),
+    ("POST", "/me/books/*/restore"),
+    ("GET", "/me/books/*/chapters/*"),
+    ("POST", "/me/books/*/shares"),
+    ("GET POST", "/me/books/*/checkpoints"),
+    ("GET", "/catalog/books"),
+    ("GET", "/catalog/books/*"),
+    ("GET", "/catalog/books/*/chapters/*"),
+    ("GET", "/catalog/search"),
+    ("GET", "/me/reading"),
+    ("GET PUT", "/me/progress"),
+    ("POST", "/me/progress/finished"),
+    ("GET POST", "/me/highlights"),
+    ("PATCH DELETE", "/me/highlights/*"),
+    ("GET PUT", "/me/insights"),
+    ("DELETE", "/me/insights/*"),
+    ("GET PUT", "/me/chapter-reviews"),
+    ("GET", "/me/review-questions/due"),
+    ("POST", "/me/review-questions/*/answer"),
+    ("GET POST DELETE", "/me/vocabulary/words"),
+    ("PATCH DELETE", "/me/vocabulary/words/*"),
+    ("GET POST", "/me/vocabulary/review"),
+    ("GET PUT", "/me/vocabulary/settings"),
+];
+
+/// An endpoint or a path with this in place of each parameter.
+fn filled(pattern: &str, value: &str) -> String {
+    pattern.split('/').map(|part| if part.starts_with(':') { value } else { part }).collect::<Vec<_>>().join("/")
+}
+
 /// The endpoints, such as `GET /v1/cards/:cardId`, include the promised ones, and each has a route.
 #[track_caller]
 fn assert_complete_and_routed(anonymous: &User, endpoints: &[String]) {
@@ -42,10 +79,10 @@ fn assert_complete_and_routed(anonymous: &User, endpoints: &[String]) {
     }
     for endpoint in endpoints {
         let (method, pattern) = endpoint.split_once(' ').unwrap();
-        let segments: Vec<_> = pattern.split('/').map(|part| if part.starts_with(':') { "x" } else { part }).collect();
-        // The route is checked before the credential, so only a missing one is 404 or 405.
-        let reply = anonymous.send(method.parse().unwrap(), &segments.join("/"), json!({}));
-        assert!(matches!(reply.status, 200 | 400 | 401 | 403), "{endpoint}: {reply:?}");
+        // The route is checked before the credential, so only a missing one, or a catalog book, is 404 or 405.
+        let reply = anonymous.send(method.parse().unwrap(), &filled(pattern, "x"), json!({}));
+        let is_missing_book = pattern.starts_with("/catalog/") && reply.body["code"] == "not_found";
+        assert!(matches!(reply.status, 200 | 400 | 401 | 403) || is_missing_book, "{endpoint}: {reply:?}");
     }
 }
 
@@ -69,7 +106,7 @@ fn tools(user: &User, suffix: &str) -> BTreeSet<String> {
 
 #[test]
 fn the_index_lists_routes_that_exist() {
-    let stack = Stack::start();
+    let stack = Stack::builder().env("TEAK_V2_API", "true").start();
     let anonymous = stack.anonymous();
 
     let index = anonymous.get("/v1").ok();
@@ -123,7 +160,7 @@ fn a_page_on_any_origin_may_read_the_documents_but_not_post_to_them() {
 
 #[test]
 fn the_openapi_document_is_whole_and_describes_routes_that_exist() {
-    let stack = Stack::start();
+    let stack = Stack::builder().env("TEAK_V2_API", "true").start();
     let anonymous = stack.anonymous();
 
     let document = anonymous.get("/openapi.json").ok();
@@ -141,7 +178,7 @@ fn the_openapi_document_is_whole_and_describes_routes_that_exist() {
 
     let (mut endpoints, mut ids) = (Vec::new(), BTreeSet::new());
     for (path, item) in document["paths"].as_object().unwrap() {
-        assert!(path.starts_with("/v1") || path.starts_with("/me/"), "{path}");
+        assert!(["/v1", "/me/", "/catalog/"].iter().any(|root| path.starts_with(root)), "{path}");
         for method in ["get", "post", "put", "patch", "delete"] {
             let Some(operation) = item.get(method) else { continue };
             let endpoint = format!("{} {}", method.to_uppercase(), path.replace('{', ":").replace('}', ""));
@@ -158,6 +195,10 @@ fn the_openapi_document_is_whole_and_describes_routes_that_exist() {
         }
     }
     assert_complete_and_routed(&anonymous, &endpoints);
+    let described: BTreeSet<_> = endpoints.iter().map(|endpoint| filled(endpoint, "*")).collect();
+    for (methods, path) in OF_BOOKS {
+        assert!(methods.split(' ').all(|method| described.contains(&format!("{method} {path}"))), "{methods} {path}");
+    }
 }
 
 #[test]

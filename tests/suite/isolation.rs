@@ -10,6 +10,7 @@ use teak_tests::{Stack, User, block_on, eventually};
 use tonic::{Response, Status};
 
 use crate::{
+    books::{publish, samples::harbour},
     devices::GRANT_TYPE,
     highlights::imported,
     oauth::{App, CALLBACK, CHALLENGE},
@@ -82,6 +83,9 @@ macro_rules! calls {
     };
 }
 
+// After the macro, which it uses.
+mod books;
+
 fn streamed<T>(message: T) -> impl Stream<Item = T> {
     stream::iter([message])
 }
@@ -111,6 +115,7 @@ struct Things {
     /// The keys of stored uploads that no link has yet.
     snapshot: String,
     thumbnail: String,
+    shelf: books::Shelf,
 }
 
 fn text(value: &Value) -> String {
@@ -118,7 +123,7 @@ fn text(value: &Value) -> String {
 }
 
 impl Things {
-    fn of(stack: &Stack, user: &User, word: &str) -> Self {
+    fn of(stack: &Stack, user: &User, word: &str, edition: &Value) -> Self {
         let app = App::register(stack, word, CALLBACK);
         app.connect(user);
         let request = app.request(&[]);
@@ -151,6 +156,7 @@ impl Things {
             readable,
             place: reserve(user, &name, "text/plain", 5).ok(),
             unclaimed,
+            shelf: books::Shelf::of(user, word, edition),
         }
     }
 
@@ -169,7 +175,7 @@ impl Things {
             format!("/v1/folders/{}/rule-runs/{}", self.folder, self.run),
             format!("/v1/tags/operations/{}", self.operation),
         ];
-        paths.iter().map(|path| user.get(path).ok()).collect()
+        paths.iter().chain(&self.shelf.paths()).map(|path| user.get(path).ok()).collect()
     }
 }
 
@@ -363,16 +369,25 @@ fn rpcs_without_a_row(calls: &[Call]) -> Vec<String> {
 
 #[test]
 fn no_rpc_shows_or_changes_more_than_its_caller_may() {
-    let mut stack = Stack::start();
+    let mut stack = Stack::builder().env("TEAK_V2_API", "true").start();
+    let edition = publish(&stack, &harbour());
     let (owner, other, anonymous) = (stack.user(), stack.user(), stack.anonymous());
-    let (theirs, mine) = (Things::of(&stack, &owner, PRIVATE_WORD), Things::of(&stack, &other, "heron"));
+    let theirs = Things::of(&stack, &owner, PRIVATE_WORD, &edition);
+    let mine = Things::of(&stack, &other, "heron", &edition);
+    let accounts = stack.rows_in("accounts");
     stack.tamper(&imported(&theirs.link, HIGHLIGHT, PRIVATE_WORD));
     let [owner, other] = [owner, other].map(|user| stack.with_key(user.key.as_deref().unwrap()));
     let reader = owner.with_scope("read");
     // A key's first use shows in the list of keys.
     reader.get("/v1/me").ok();
     let before = theirs.as_seen_by(&owner);
-    let private = [PRIVATE_WORD, theirs.email.as_str(), theirs.link.as_str(), theirs.trashed.as_str()];
+    let private = [
+        PRIVATE_WORD,
+        theirs.email.as_str(),
+        theirs.link.as_str(),
+        theirs.trashed.as_str(),
+        theirs.shelf.book.as_str(),
+    ];
 
     let callers =
         [("another account", &other, false), ("no credential", &anonymous, false), ("a read key", &reader, true)];
@@ -380,6 +395,8 @@ fn no_rpc_shows_or_changes_more_than_its_caller_may() {
     for (column, (who, caller, is_owner)) in callers.into_iter().enumerate().rev() {
         let core = caller.elsewhere().grpc();
         let mut calls = call_everything(&core, &theirs, &mine);
+        calls.extend(books::call_books(&core, &theirs.shelf, &mine.shelf));
+        calls.extend(books::call_study(&core, &theirs.shelf, &mine.shelf));
         other.settle();
         calls.extend(leave(&core));
         assert_eq!(rpcs_without_a_row(&calls), Vec::<String>::new(), "these need a row in `call_everything`");
@@ -393,9 +410,11 @@ fn no_rpc_shows_or_changes_more_than_its_caller_may() {
     }
 
     assert!(faults.is_empty(), "{}", faults.join("\n"));
-    eventually("the other account to be erased", || (stack.rows_in("accounts") == 2).then_some(()));
+    eventually("the other account to be erased", || (stack.rows_in("accounts") == accounts - 1).then_some(()));
     owner.settle();
     assert_eq!(theirs.as_seen_by(&owner), before);
     put(&theirs.place, "text/plain", "12345").ok();
     owner.save(theirs.unclaimed);
+    owner.post("/me/books", json!({ "fileKey": theirs.shelf.unclaimed })).status(202);
+    owner.post(&format!("/me/books/{}/restore", theirs.shelf.trashed), json!({})).ok();
 }

@@ -1,6 +1,7 @@
 //! The black-box suite: one binary that drives the built commands.
 
 mod bad_files;
+mod books;
 mod bulk;
 mod cards;
 mod changes;

@@ -79,7 +79,7 @@ fn lint(path: &str, schema: &Value) {
 
 #[test]
 fn every_tool_is_declared_in_a_form_that_all_clients_accept() {
-    let stack = Stack::start();
+    let stack = Stack::builder().env("TEAK_V2_API", "true").start();
     let tools = tools(&stack.user());
     assert_eq!(tools[0]["name"], "teak_v1_search_cards");
 

@@ -13,7 +13,7 @@ use crate::{
 };
 
 /// Elements that may stand inside a word.
-const INLINE: &str =
+pub const INLINE: &str =
     "a abbr b big cite code del dfn em font i ins kbd mark q s samp small span strong sub sup time tt u var";
 
 /// Has each folder's page at `/<folder>`, and nothing that the pages refer to.

@@ -10,7 +10,7 @@ const GENERATED: &str = "<!-- Generated from the code: UPDATE_EXPECT=1 tests/run
 const ROOT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/..");
 
 fn tools() -> Vec<Value> {
-    let stack = Stack::start();
+    let stack = Stack::builder().env("TEAK_V2_API", "true").start();
     let answer = stack.admin().mcp(json!({ "jsonrpc": "2.0", "id": 1, "method": "tools/list" })).ok();
     answer["result"]["tools"].as_array().unwrap().clone()
 }
@@ -41,7 +41,10 @@ fn each_tool_is_declared_as_its_snapshot_has_it() {
 
 #[test]
 fn the_tool_reference_is_current() {
-    let mut page = format!("# MCP tools\n\n{GENERATED}\n\nA `read` key is offered only the tools that read.\n");
+    let mut page = format!(
+        "# MCP tools\n\n{GENERATED}\n\nA `read` key is offered only the tools that read. `share_chapter`, \
+         `save_checkpoint` and `list_checkpoints`\nneed `TEAK_V2_API`.\n"
+    );
     let mut earlier: Vec<(Value, String)> = Vec::new();
     for tool in tools() {
         let (name, schema, hints) = (text(&tool["name"]), &tool["inputSchema"], &tool["annotations"]);
@@ -69,8 +72,8 @@ fn the_route_reference_is_current() {
     let stack = Stack::start();
     let document = stack.anonymous().get("/openapi.json").ok();
     let mut page = format!(
-        "# REST routes\n\n{GENERATED}\n\nEach needs `Authorization: Bearer <key>`, and also answers under `/api`. \
-         `/openapi.json` has every field. A `?` marks\noptional input.\n\n\
+        "# REST routes\n\n{GENERATED}\n\nEach but those under `/catalog` needs `Authorization: Bearer <key>`, and all \
+         also answer under `/api`.\n`/openapi.json` has every field. A `?` marks optional input.\n\n\
          | Route | Does | Takes | Success |\n| --- | --- | --- | --- |\n"
     );
     for (path, item) in document["paths"].as_object().unwrap() {

@@ -135,7 +135,7 @@ pub fn wav(loudness: f32) -> Vec<u8> {
 }
 
 /// A PDF of these objects, numbered from 1. The first is the catalogue.
-fn pdf_of(objects: &[Vec<u8>], trailer: &str) -> Vec<u8> {
+pub fn pdf_of(objects: &[Vec<u8>], trailer: &str) -> Vec<u8> {
     let (mut bytes, count) = (b"%PDF-1.4\n".to_vec(), objects.len() + 1);
     let mut table = format!("xref\n0 {count}\n0000000000 65535 f \n");
     for (index, object) in objects.iter().enumerate() {
@@ -146,7 +146,7 @@ fn pdf_of(objects: &[Vec<u8>], trailer: &str) -> Vec<u8> {
     [bytes, table.into_bytes()].concat()
 }
 
-fn stream(entries: &str, data: &[u8]) -> Vec<u8> {
+pub fn stream(entries: &str, data: &[u8]) -> Vec<u8> {
     [format!("<< {entries} /Length {} >>\nstream\n", data.len()).as_bytes(), data, b"\nendstream"].concat()
 }
 

@@ -176,7 +176,7 @@ fn with_open_sign_up_a_new_identity_gets_an_ordinary_account_and_keeps_it() {
     assert_eq!((users[1].email.as_str(), users[1].is_admin), (NEWCOMER, false));
     let renamed = json!({ "email": "renamed@example.com" });
     assert_eq!(provider.sign_in(&stack, renamed, Signature::Key(1)), Ok(NEWCOMER.into()));
-    assert_eq!(stack.rows_in("accounts"), 2);
+    assert_eq!(stack.rows_in("accounts WHERE deleted_at IS NULL"), 2);
 
     let browser = stack.browser();
     let back = provider.round_trip(&browser, "/sign-in/sso", &[("next", "//example.com")], json!({}));
@@ -200,7 +200,7 @@ fn an_id_token_that_is_not_for_this_sign_in_or_not_the_providers_is_refused() {
         assert_eq!(provider.sign_in(&stack, json!({}), signature), Err(401), "{signature:?}");
     }
 
-    assert_eq!(stack.rows_in("accounts"), 1);
+    assert_eq!(stack.rows_in("accounts WHERE deleted_at IS NULL"), 1);
     assert!(provider.sign_in(&stack, json!({}), Signature::Key(1)).is_ok());
 }
 
@@ -254,7 +254,7 @@ fn an_identity_is_never_matched_by_its_e_mail_address() {
 
         assert_eq!(provider.sign_in(&stack, claiming, Signature::Key(1)), Err(status), "{signup}");
 
-        assert_eq!(stack.rows_in("accounts"), 2);
+        assert_eq!(stack.rows_in("accounts WHERE deleted_at IS NULL"), 2);
         assert_eq!(provider.sign_in(&stack, json!({}), Signature::Key(1)).is_ok(), signup == "open");
     }
 }

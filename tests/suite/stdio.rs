@@ -18,11 +18,11 @@ use crate::login_cli::{FUTURE, PAST, cache_file, grants, read, tokens, user_code
 const ME: &str = "teak_v1_get_me";
 const CREATE: &str = "teak_v1_create_card";
 
-fn request(id: u32, method: &str, params: Value) -> Value {
+pub fn request(id: u32, method: &str, params: Value) -> Value {
     json!({ "jsonrpc": "2.0", "id": id, "method": method, "params": params })
 }
 
-fn tool_call(id: u32, tool: &str, arguments: Value) -> Value {
+pub fn tool_call(id: u32, tool: &str, arguments: Value) -> Value {
     request(id, "tools/call", json!({ "name": tool, "arguments": arguments }))
 }
 
@@ -44,20 +44,20 @@ fn bridge_to(address: &str, home: &TempDir) -> Command {
     command
 }
 
-/// A `teak mcp` that runs until dropped.
-struct Bridge {
+/// A server on standard input and output that runs until dropped.
+pub struct Bridge {
     child: Child,
     output: BufReader<ChildStdout>,
 }
 
 impl Bridge {
-    fn start(command: &mut Command) -> Self {
+    pub fn start(command: &mut Command) -> Self {
         let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
         Self { output: BufReader::new(child.stdout.take().unwrap()), child }
     }
 
     /// Sends them all, and gives the next answer.
-    fn send(&mut self, messages: &[Value]) -> Value {
+    pub fn send(&mut self, messages: &[Value]) -> Value {
         self.child.stdin.as_mut().unwrap().write_all(lines(messages).as_bytes()).unwrap();
         let mut line = String::new();
         self.output.read_line(&mut line).unwrap();

@@ -10,7 +10,7 @@ use std::{
 use anyhow::{Context, Result, anyhow};
 use serde::{Deserialize, Serialize};
 
-use crate::{Format, Source, document, page, picture, sound};
+use crate::{Format, Source, book, document, page, picture, sound};
 
 /// Not an argument, since a page's address is nobody else's business.
 pub const TASK_VARIABLE: &str = "TEAK_EXTRACT_TASK";
@@ -20,20 +20,39 @@ const STACK: usize = 64 << 20;
 
 #[derive(Serialize, Deserialize)]
 pub enum Task {
-    Page { url: String, charset: Option<String>, is_snapshot: bool },
-    Document { format: Format, from_page: u32 },
+    Page {
+        url: String,
+        charset: Option<String>,
+        is_snapshot: bool,
+    },
+    Document {
+        format: Format,
+        from_page: u32,
+    },
+    Book {
+        extension: String,
+    },
+    BookPages {
+        from_page: u32,
+    },
+    /// Its input is what the parts of `BookPages` gave.
+    BindPages,
     Picture(Source),
     TextInPicture(Source),
     Waveform,
-    Samples { from: Duration, length: Duration },
+    Samples {
+        from: Duration,
+        length: Duration,
+    },
 }
 
 impl Task {
+    /// In processor time, since a parser yields to all else and on a busy machine may wait long.
     pub fn time_limit(&self) -> Duration {
         Duration::from_secs(match self {
             Self::Page { .. } | Self::Picture(_) => 30,
-            Self::Document { .. } | Self::TextInPicture(_) | Self::Samples { .. } => 120,
             Self::Waveform => 300,
+            _ => 120,
         })
     }
 
@@ -42,6 +61,9 @@ impl Task {
             Self::Page { url, is_snapshot: true, .. } => encode(page::read_snapshot(&bytes, &url)),
             Self::Page { url, charset, .. } => encode(page::read(&page::decode(&bytes, charset.as_deref()), &url)),
             Self::Document { format, from_page } => encode(document::read(bytes, &format, from_page)),
+            Self::Book { extension } => encode(book::read(bytes, &extension)),
+            Self::BookPages { from_page } => encode(book::pdf::read(bytes, from_page)),
+            Self::BindPages => encode(book::pdf::bind(postcard::from_bytes(&bytes)?)),
             Self::Picture(source) => encode(picture::describe(bytes, source)),
             Self::TextInPicture(source) => encode(picture::text_in(bytes, source)),
             Self::Waveform => encode(sound::waveform(&bytes.into())),
@@ -72,8 +94,11 @@ pub fn serve() -> Result<()> {
 #[cfg(unix)]
 fn confine(time: Duration) {
     use rustix::process::{Resource, Rlimit, nice, setrlimit};
-    for (resource, most) in [(Resource::Data, MAX_MEMORY), (Resource::Cpu, time.as_secs() + 5), (Resource::Core, 0)] {
-        let _ = setrlimit(resource, Rlimit { current: Some(most), maximum: Some(most) });
+    // At the lower of its two limits of time, a process gets a signal that names the cause.
+    for (resource, most, grace) in
+        [(Resource::Data, MAX_MEMORY, 0), (Resource::Cpu, time.as_secs(), 5), (Resource::Core, 0, 0)]
+    {
+        let _ = setrlimit(resource, Rlimit { current: Some(most), maximum: Some(most + grace) });
     }
     // Requests go first.
     let _ = nice(10);

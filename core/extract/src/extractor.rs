@@ -3,7 +3,7 @@
 use std::{
     env,
     fs::File,
-    io::{self, Seek},
+    io::{self, Seek, Write},
     path::PathBuf,
     process::Stdio,
     thread,
@@ -14,9 +14,13 @@ use serde::de::DeserializeOwned;
 use tokio::{process::Command, sync::Semaphore};
 
 use crate::{
-    Document, Format, Page, Picture, Source, Waveform,
+    Book, Document, Format, Page, Picture, Source, Waveform,
+    book::pdf::Leaves,
     child::{MAX_MEMORY, TASK_VARIABLE, Task},
 };
+
+/// How many times its processor time a task may take on the clock.
+const PATIENCE: u32 = 10;
 
 /// Why some bytes could not be read, in words for the person who saved them.
 pub type Unreadable = String;
@@ -53,6 +57,24 @@ impl Extractor {
     /// A long scan comes in parts: pass each one's `next_page` as `from_page`.
     pub async fn document(&self, input: &File, format: Format, from_page: u32) -> Outcome<Document> {
         self.run(input, Task::Document { format, from_page }).await
+    }
+
+    /// `extension` is in lower case. A long scan takes many turns.
+    pub async fn book(&self, input: &File, extension: &str) -> Outcome<Book> {
+        if extension != "pdf" {
+            return self.run(input, Task::Book { extension: extension.into() }).await;
+        }
+        let mut leaves: Option<Leaves> = None;
+        while let Some(from_page) = leaves.as_ref().map_or(Some(0), |leaves| leaves.next_page) {
+            match (self.run(input, Task::BookPages { from_page }).await?, &mut leaves) {
+                (Err(reason), _) => return Ok(Err(reason)),
+                (Ok(part), Some(leaves)) => leaves.append(part),
+                (Ok(part), None) => leaves = Some(part),
+            }
+        }
+        let mut gathered = tempfile::tempfile()?;
+        gathered.write_all(&postcard::to_stdvec(&leaves.unwrap_or_default()).map_err(io::Error::other)?)?;
+        self.run(&gathered, Task::BindPages).await
     }
 
     /// `None` for a video that has only sound.
@@ -95,16 +117,24 @@ impl Extractor {
         command.process_group(0);
         let child = command.spawn()?;
         let mut group = Group(child.id());
-        let Ok(output) = tokio::time::timeout(task.time_limit(), child.wait_with_output()).await else {
-            return Ok(Err(format!("reading it took more than {} seconds", task.time_limit().as_secs())));
+        let too_slow = |limit: Duration| Ok(Err(format!("reading it took more than {} seconds", limit.as_secs())));
+        let on_the_clock = task.time_limit() * PATIENCE;
+        let Ok(output) = tokio::time::timeout(on_the_clock, child.wait_with_output()).await else {
+            return too_slow(on_the_clock);
         };
         group.0 = None;
         let output = output?;
-        // Such as a service manager that is stopping Teak. The file is not to blame.
         #[cfg(unix)]
-        if std::os::unix::process::ExitStatusExt::signal(&output.status) == Some(rustix::process::Signal::TERM.as_raw())
         {
-            return Err(io::Error::other("the parser was told to stop"));
+            use std::os::unix::process::ExitStatusExt;
+
+            use rustix::process::Signal;
+            match output.status.signal().and_then(Signal::from_named_raw) {
+                // Such as a service manager that is stopping Teak. The file is not to blame.
+                Some(Signal::TERM) => return Err(io::Error::other("the parser was told to stop")),
+                Some(Signal::XCPU) => return too_slow(task.time_limit()),
+                _ => {}
+            }
         }
         let gave_out = |_| format!("it is damaged, or needs more than {} MiB of memory to read", MAX_MEMORY >> 20);
         Ok(postcard::from_bytes(&output.stdout).map_err(gave_out).flatten())

@@ -2,15 +2,19 @@
 //!
 //! The bytes are untrusted, so the parsers run only in a child process, through [`Extractor`].
 
+mod book;
 mod child;
 mod document;
 mod extractor;
+mod front_matter;
 pub mod markdown;
 mod page;
 mod picture;
 mod programs;
 mod sound;
+mod text;
 
+pub use book::{About, Book, Chapter, IMAGE_SOURCE};
 pub use child::serve;
 pub use document::{Counts, Document, Format};
 pub use extractor::{Extractor, Unreadable};

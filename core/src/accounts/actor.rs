@@ -38,6 +38,15 @@ impl Actor {
         self.client.as_deref().unwrap_or_default()
     }
 
+    /// For what cannot be undone.
+    pub fn require_person(&self, to: &str) -> Result<()> {
+        if self.is_assistant {
+            Err(refuse(Reason::Forbidden, format!("an assistant's credential cannot {to}")))
+        } else {
+            Ok(())
+        }
+    }
+
     pub fn require(&self, needed: Scope) -> Result<()> {
         if self.scope >= needed {
             return Ok(());

@@ -10,6 +10,7 @@ use crate::{
     error::{Result, refuse},
     files,
     jobs::{self, Job, Kind, Next},
+    records,
     store::sql,
     write::{Tx, key_range},
 };
@@ -60,6 +61,9 @@ pub async fn step(tx: &mut Tx<'_>, job: &Job) -> Result<Next> {
     let cards = sql!("SELECT key AS card FROM cards WHERE key <= ?", last);
     if jobs::walk(tx, cards, first, async |tx, card| tx.erase_card(&card).await).await?.is_some() {
         return Ok(Next::From(0));
+    }
+    if let Some(book) = records::first(tx.db, job.owner, sql!("TRUE")).await? {
+        return tx.erase_book(&book).await.map(|()| Next::From(0));
     }
     // Files are removed after the commit, and their rows need the account's until then.
     if files::cleanup::discard(tx.db, sql!("owner = ?", job.owner)).await? > 0 {

@@ -56,7 +56,11 @@ impl Library {
     }
 
     pub async fn has_accounts(&self) -> anyhow::Result<bool> {
-        Ok(self.store.read(async |db| sql!("SELECT key FROM accounts LIMIT 1").integer(db).await).await?.is_some())
+        Ok(self
+            .store
+            .read(async |db| sql!("SELECT key FROM accounts WHERE is_admin LIMIT 1").integer(db).await)
+            .await?
+            .is_some())
     }
 }
 

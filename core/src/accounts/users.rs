@@ -53,7 +53,7 @@ pub async fn by_key(db: &mut Db, key: i64) -> Result<Account> {
 
 pub async fn by_email(db: &mut Db, email: &str) -> Result<Account> {
     let account = accounts::table.filter(accounts::email.eq(email.trim().to_lowercase())).select(Account::as_select());
-    account.get_result(db).await.optional()?.ok_or_else(|| not_found("account"))
+    account.filter(accounts::deleted_at.is_null()).get_result(db).await.optional()?.ok_or_else(|| not_found("account"))
 }
 
 /// As it is stored.

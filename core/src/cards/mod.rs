@@ -29,6 +29,6 @@ pub use card::{Card, Details, MAX_TITLE_CHARS};
 pub use facets::Facet;
 
 /// Most fields of most cards are empty, and are left out of what is stored.
-fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+pub fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
 }

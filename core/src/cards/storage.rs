@@ -170,11 +170,11 @@ impl Tx<'_> {
 
     /// Deletes a card in Trash for good.
     pub async fn erase_card(&mut self, card: &Card) -> Result<()> {
-        self.has_discarded |= files::cleanup::discard(self.db, sql!("card = ?", card.key)).await? > 0;
+        self.has_discarded |= files::cleanup::discard(self.db, sql!("holder = ?", card.key)).await? > 0;
         for kind in card.details.reading.iter().map(Reading::job).chain([Kind::Embed]) {
             self.cancel(kind, card.key).await?;
         }
-        words::remove(self, card.key).await?;
+        words::remove(self, words::Index::Cards, card.key).await?;
         for statement in [
             sql!("DELETE FROM cards WHERE key = ?", card.key),
             sql!(
@@ -195,7 +195,7 @@ impl Tx<'_> {
         diesel::update(cards::table.find(card.key)).set(&encode(self.owner(), card)).execute(self.db).await?;
         facets::remove(self, card.key).await?;
         facets::update(self, None, card).await?;
-        words::remove(self, card.key).await?;
+        words::remove(self, words::Index::Cards, card.key).await?;
         words::update(self, None, card).await
     }
 }

@@ -14,7 +14,7 @@ use crate::{
     write::Tx,
 };
 
-const KEPT_FOR: i64 = 30 * DAY;
+pub const KEPT_FOR: i64 = 30 * DAY;
 
 pub async fn delete(
     library: &Library,
@@ -61,9 +61,7 @@ pub async fn set_trashed(tx: &mut Tx<'_>, before: &Card, trashed: bool) -> Resul
 }
 
 async fn erase(library: &Library, actor: &Actor, id: &str) -> Result<()> {
-    if actor.is_assistant {
-        return Err(refuse(Reason::Forbidden, "an assistant's credential cannot delete for good"));
-    }
+    actor.require_person("delete for good")?;
     let erased = library.write(actor, async |tx| match storage::any(tx.db, actor.owner, id).await? {
         card if card.trashed_at.is_some() => tx.erase_card(&card).await,
         _ => Err(refuse(Reason::NotInTrash, "only a card in Trash can be deleted for good")),

@@ -14,11 +14,11 @@ use crate::{
 const UNCLAIMED_KEPT_FOR: i64 = DAY;
 
 pub async fn discard(db: &mut Db, which: Sql) -> Result<usize> {
-    sql!("UPDATE files SET state = ?, card = NULL WHERE ?", DISCARDED, which).execute(db).await
+    sql!("UPDATE files SET state = ?, holder = NULL WHERE ?", DISCARDED, which).execute(db).await
 }
 
 pub async fn discard_unclaimed(db: &mut Db, now: i64) -> Result<()> {
-    discard(db, sql!("card IS NULL AND created_at < ?", now - UNCLAIMED_KEPT_FOR)).await.map(drop)
+    discard(db, sql!("holder IS NULL AND created_at < ?", now - UNCLAIMED_KEPT_FOR)).await.map(drop)
 }
 
 /// Removes those of these files that no card has claimed.
@@ -27,7 +27,7 @@ pub async fn abandon(library: &Library, keys: &[String]) -> Result<()> {
         return Ok(());
     }
     // The plus keeps SQLite from walking every unclaimed file.
-    let unclaimed = sql!("key IN (?) AND +card IS NULL", Sql::join(keys, ", "));
+    let unclaimed = sql!("key IN (?) AND +holder IS NULL", Sql::join(keys, ", "));
     if library.store.transact(async |db| discard(db, unclaimed).await).await? > 0 {
         try_to_remove_discarded(library).await;
     }
@@ -42,7 +42,7 @@ pub async fn try_to_remove_discarded(library: &Library) {
 }
 
 pub async fn remove_discarded(library: &Library) -> Result<()> {
-    let keys = sql!("SELECT key FROM files WHERE card IS NULL AND state = ?", DISCARDED);
+    let keys = sql!("SELECT key FROM files WHERE holder IS NULL AND state = ?", DISCARDED);
     for key in library.store.read(async |db| keys.rows::<Text, String>(db).await).await? {
         let objects = &library.files.objects;
         match objects.delete(&location(&key)).await {

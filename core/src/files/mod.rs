@@ -1,4 +1,4 @@
-//! The bytes of cards, and the signed URLs that move them.
+//! The bytes of cards and books, and the signed URLs that move them.
 
 pub mod claims;
 pub mod cleanup;
@@ -35,6 +35,7 @@ const DISCARDED: &str = "discarded";
 #[derive(Clone, Copy)]
 pub enum Purpose {
     Card,
+    Book,
     Thumbnail,
     Snapshot,
     Made,
@@ -44,6 +45,7 @@ impl Purpose {
     fn word(self) -> &'static str {
         match self {
             Self::Card => "card",
+            Self::Book => "book",
             Self::Thumbnail => "thumbnail",
             Self::Snapshot => "snapshot",
             Self::Made => "made",
@@ -92,11 +94,11 @@ pub struct Stored {
     owner: i64,
     state: String,
     purpose: String,
-    name: String,
+    pub name: String,
     pub mime_type: String,
     size: i64,
     pub etag: Option<String>,
-    card: Option<i64>,
+    holder: Option<i64>,
     created_at: i64,
 }
 
@@ -105,7 +107,7 @@ impl Stored {
     fn reserved(owner: i64, purpose: Purpose, name: String, mime_type: String, size: u64) -> Self {
         let (key, state, purpose) = (format!("{owner}-{}", ids::new_id()), RESERVED.into(), purpose.word().into());
         let (size, created_at) = (size as i64, ids::now());
-        Self { key, owner, state, purpose, name, mime_type, size, etag: None, card: None, created_at }
+        Self { key, owner, state, purpose, name, mime_type, size, etag: None, holder: None, created_at }
     }
 
     async fn load(db: &mut Db, key: &str) -> Result<Option<Self>> {

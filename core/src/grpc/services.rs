@@ -14,6 +14,7 @@ use super::{Api, health};
 use crate::{
     Library,
     accounts::{Actor, deletion, keys, profile, users},
+    books::{self, catalog, uploads},
     cards,
     error::Result,
     files, folders, highlights, jobs, reading, search,
@@ -22,7 +23,9 @@ use crate::{
         oauth::{authorize, clients, grants},
         passwords, single_sign_on,
     },
+    study::{self, checkpoints, insights, progress, questions, reviews, shelf},
     tags,
+    vocabulary::{self, drill, queue},
 };
 
 macro_rules! services {
@@ -158,6 +161,64 @@ services! {
         update_highlight(UpdateHighlightRequest) -> UpdateHighlightResponse: Write => highlights::update;
         delete_highlight(DeleteHighlightRequest) -> DeleteHighlightResponse: Write => highlights::delete;
     }
+    book_service_server::BookService as BookServiceServer {
+        create_book_upload(CreateBookUploadRequest) -> CreateBookUploadResponse: Write => uploads::create_upload;
+        add_book(AddBookRequest) -> AddBookResponse: Write => uploads::add;
+        list_books(ListBooksRequest) -> ListBooksResponse: Read => uploads::list;
+        get_book(GetBookRequest) -> GetBookResponse: Read => uploads::get;
+        get_chapter(GetChapterRequest) -> GetChapterResponse: Read => uploads::chapter;
+        search_books(SearchBooksRequest) -> SearchBooksResponse: Read => books::search::uploads;
+        update_book(UpdateBookRequest) -> UpdateBookResponse: Write => uploads::update;
+        reingest_book(ReingestBookRequest) -> ReingestBookResponse: Write => uploads::reingest;
+        delete_book(DeleteBookRequest) -> DeleteBookResponse: Write => uploads::delete;
+        restore_book(RestoreBookRequest) -> RestoreBookResponse: Write => uploads::restore;
+    }
+    catalog_service_server::CatalogService as CatalogServiceServer {
+        list_editions(ListEditionsRequest) -> ListEditionsResponse: Visitor => catalog::list;
+        get_edition(GetEditionRequest) -> GetEditionResponse: Visitor => catalog::get;
+        get_edition_chapter(GetEditionChapterRequest) -> GetEditionChapterResponse: Visitor => catalog::chapter;
+        search_catalog(SearchCatalogRequest) -> SearchCatalogResponse: Visitor => books::search::catalog;
+        create_edition_upload(CreateEditionUploadRequest) -> CreateEditionUploadResponse: Admin => catalog::create_upload;
+        add_edition(AddEditionRequest) -> AddEditionResponse: Admin => catalog::add;
+        inspect_catalog(InspectCatalogRequest) -> InspectCatalogResponse: Admin => catalog::inspect;
+        reingest_edition(ReingestEditionRequest) -> ReingestEditionResponse: Admin => catalog::reingest;
+        delete_edition(DeleteEditionRequest) -> DeleteEditionResponse: Admin => catalog::delete;
+    }
+    study_service_server::StudyService as StudyServiceServer {
+        get_shelf(GetShelfRequest) -> GetShelfResponse: Read => shelf::get;
+        get_progress(GetProgressRequest) -> GetProgressResponse: Read => progress::get;
+        finish_chapter(FinishChapterRequest) -> FinishChapterResponse: Write => progress::finish_chapter;
+        save_position(SavePositionRequest) -> SavePositionResponse: Write => progress::save_position;
+        create_book_highlight(CreateBookHighlightRequest) -> CreateBookHighlightResponse: Write => study::highlights::create;
+        list_book_highlights(ListBookHighlightsRequest) -> ListBookHighlightsResponse: Read => study::highlights::list;
+        update_book_highlight(UpdateBookHighlightRequest) -> UpdateBookHighlightResponse: Write => study::highlights::update;
+        delete_book_highlight(DeleteBookHighlightRequest) -> DeleteBookHighlightResponse: Write => study::highlights::delete;
+        save_insight(SaveInsightRequest) -> SaveInsightResponse: Write => insights::save;
+        list_insights(ListInsightsRequest) -> ListInsightsResponse: Read => insights::list;
+        delete_insight(DeleteInsightRequest) -> DeleteInsightResponse: Write => insights::delete;
+    }
+    review_service_server::ReviewService as ReviewServiceServer {
+        get_chapter_review(GetChapterReviewRequest) -> GetChapterReviewResponse: Read => reviews::get;
+        save_chapter_review(SaveChapterReviewRequest) -> SaveChapterReviewResponse: Write => reviews::save;
+        list_due_questions(ListDueQuestionsRequest) -> ListDueQuestionsResponse: Read => questions::list_due;
+        answer_question(AnswerQuestionRequest) -> AnswerQuestionResponse: Write => questions::answer;
+    }
+    vocabulary_service_server::VocabularyService as VocabularyServiceServer {
+        list_words(ListWordsRequest) -> ListWordsResponse: Read => vocabulary::list;
+        add_words(AddWordsRequest) -> AddWordsResponse: Write => vocabulary::add::add;
+        update_word(UpdateWordRequest) -> UpdateWordResponse: Write => vocabulary::update;
+        delete_word(DeleteWordRequest) -> DeleteWordResponse: Write => vocabulary::delete;
+        delete_all_words(DeleteAllWordsRequest) -> DeleteAllWordsResponse: Account => vocabulary::delete_all;
+        list_due_words(ListDueWordsRequest) -> ListDueWordsResponse: Read => drill::list_due;
+        answer_word(AnswerWordRequest) -> AnswerWordResponse: Write => drill::answer;
+        get_vocabulary_settings(GetVocabularySettingsRequest) -> GetVocabularySettingsResponse: Read => queue::get_settings;
+        set_vocabulary_settings(SetVocabularySettingsRequest) -> SetVocabularySettingsResponse: Write => queue::set_settings;
+    }
+    checkpoint_service_server::CheckpointService as CheckpointServiceServer {
+        share_chapter(ShareChapterRequest) -> ShareChapterResponse: Write => checkpoints::share;
+        save_checkpoint(SaveCheckpointRequest) -> SaveCheckpointResponse: Write => checkpoints::save;
+        list_checkpoints(ListCheckpointsRequest) -> ListCheckpointsResponse: Read => checkpoints::list;
+    }
     file_service_server::FileService as FileServiceServer {
         create_upload(CreateUploadRequest) -> CreateUploadResponse: Write => files::upload::create;
         describe_file(DescribeFileRequest) -> DescribeFileResponse: Anyone => files::download::describe;
@@ -186,6 +247,7 @@ async fn server_info(library: &Library, _: pb::GetServerInfoRequest) -> Result<p
         has_single_sign_on: library.config.sign_in.provider.is_some(),
         takes_client_documents: library.config.reading.fetch.summary().is_some(),
         built_in_clients: clients::built_in_ids(),
+        has_v2_api: library.config.has_v2_api,
     })
 }
 

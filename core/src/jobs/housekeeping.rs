@@ -5,7 +5,7 @@ use std::{sync::Arc, time::Duration};
 use tokio_util::sync::CancellationToken;
 
 use crate::{
-    Library,
+    Library, books,
     cards::{changes, idempotency, trash},
     error::Result,
     files, folders, ids, sign_in,
@@ -33,5 +33,6 @@ async fn sweep(library: &Library, now: i64) -> Result<()> {
     });
     forgotten.await?;
     trash::empty_expired(library, now).await?;
+    books::storage::empty_expired_trash(library, now).await?;
     files::cleanup::remove_discarded(library).await
 }

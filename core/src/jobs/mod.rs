@@ -11,7 +11,7 @@ pub use queue::{Job, Next, queue_all, release_abandoned};
 pub use walk::walk;
 pub use worker::work;
 
-use crate::{Library, accounts, error::Result, folders, reading, search, tags};
+use crate::{Library, accounts, books, error::Result, folders, reading, search, tags};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Kind {
@@ -27,6 +27,10 @@ pub enum Kind {
     EmptyFolder,
     /// Erases the closed account that is its subject.
     EraseAccount,
+    /// Reads the file of the book that is its subject.
+    Ingest,
+    /// Indexes the words of the book that is its subject again.
+    IndexBook,
     /// This and the rest are the steps of reading the card that is their subject.
     Page,
     Pictures,
@@ -47,13 +51,15 @@ pub enum Priority {
 }
 
 impl Kind {
-    pub const ALL: [Self; 12] = [
+    pub const ALL: [Self; 14] = [
         Self::Embed,
         Self::Reindex,
         Self::Tags,
         Self::RuleRun,
         Self::EmptyFolder,
         Self::EraseAccount,
+        Self::Ingest,
+        Self::IndexBook,
         Self::Page,
         Self::Pictures,
         Self::File,
@@ -70,6 +76,8 @@ impl Kind {
             Self::RuleRun => "rule-run",
             Self::EmptyFolder => "empty-folder",
             Self::EraseAccount => "erase-account",
+            Self::Ingest => "ingest",
+            Self::IndexBook => "index-book",
             Self::Page => "page",
             Self::Pictures => "pictures",
             Self::File => "file",
@@ -85,6 +93,8 @@ impl Kind {
             Self::Page => 16,
             Self::Pictures => 8,
             Self::File => teak_extract::Extractor::at_once(),
+            // A scan can take an hour, and other books should not wait for it.
+            Self::Ingest => 4,
             Self::Describe => 2,
             _ => 1,
         }
@@ -103,6 +113,15 @@ impl Kind {
         self != Self::Embed || library.meaning.model().is_some()
     }
 
+    /// Tells the subject that its job has failed for good.
+    async fn admit_defeat(self, library: &Library, job: &Job) -> Result<()> {
+        match self {
+            Self::Ingest => books::ingest::admit_defeat(library, job).await,
+            _ if self.is_reading() => reading::admit_defeat(library, job).await,
+            _ => Ok(()),
+        }
+    }
+
     /// Does one step, and records it through [`Job::step`].
     async fn run(self, library: &Library, job: &Job) -> Result<()> {
         match self {
@@ -112,6 +131,8 @@ impl Kind {
             Self::RuleRun => job.step(library, async |tx| folders::runs::step(tx, job).await).await,
             Self::EmptyFolder => job.step(library, async |tx| folders::members::empty(tx, job).await).await,
             Self::EraseAccount => job.step(library, async |tx| accounts::deletion::step(tx, job).await).await,
+            Self::Ingest => books::ingest::run(library, job).await,
+            Self::IndexBook => books::index::rebuild(library, job).await,
             Self::Summarise => reading::summary::run(library, job).await,
             Self::Page | Self::Pictures | Self::File | Self::Transcribe | Self::Describe => {
                 reading::run(library, job).await

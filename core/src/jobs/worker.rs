@@ -8,7 +8,7 @@ use tokio::task::JoinSet;
 use tokio_util::sync::CancellationToken;
 
 use super::{Job, Kind};
-use crate::{Library, error::Result, reading};
+use crate::{Library, error::Result};
 
 /// How soon a retry, or a job that another core queued, is noticed.
 const POLL: Duration = Duration::from_secs(1);
@@ -48,9 +48,9 @@ async fn run(library: &Library, job: &Job, stop: &CancellationToken) -> Result<(
     };
     let Err(error) = outcome else { return Ok(()) };
     tracing::warn!(%error, job = job.kind.name(), subject = job.subject, "a job failed");
-    if job.is_last_attempt() && job.kind.is_reading() {
+    if job.is_last_attempt() {
         // If this fails too, the job's own failure is still recorded.
-        let _ = reading::admit_defeat(library, job).await;
+        let _ = job.kind.admit_defeat(library, job).await;
     }
     job.fail(library, &error).await
 }

@@ -1,6 +1,6 @@
 //! Listing cards, and finding them by words and by meaning.
 
-mod condition;
+pub mod condition;
 mod filters;
 mod matching;
 pub mod meaning;

@@ -1,4 +1,4 @@
-//! Rebuilds everything that is derived from cards, a few at a time, while search goes on.
+//! Rebuilds everything that is derived from cards and books, a few at a time, while search goes on.
 
 use teak_proto::pb;
 
@@ -30,7 +30,7 @@ pub async fn if_outdated(library: &Library) -> Result<()> {
 }
 
 pub async fn start(library: &Library, _: &Actor, _: pb::ReindexRequest) -> Result<pb::ReindexResponse> {
-    let accounts = library.store.transact(queue).await? as u64;
+    let accounts = library.store.transact(queue).await? as u64 - 1; // The catalog is nobody's.
     library.wake(Kind::Reindex);
     Ok(pb::ReindexResponse { accounts })
 }
@@ -44,6 +44,9 @@ pub async fn step(library: &Library, job: &Job) -> Result<()> {
         {
             return Ok(Next::From(key));
         }
+        let books = sql!("SELECT key AS subject, owner FROM books WHERE owner = ?", job.owner);
+        jobs::queue_all(tx.db, Kind::IndexBook, Priority::Backlog, books).await?;
+        tx.queued.push(Kind::IndexBook);
         library.meaning.forget(job.owner);
         if let Some(model) = library.meaning.model() {
             meaning::queue_stale(tx.db, model, first..=last).await?;

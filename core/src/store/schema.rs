@@ -126,7 +126,7 @@ diesel::table! {
         mime_type -> Text,
         size -> BigInt,
         etag -> Nullable<Text>,
-        card -> Nullable<BigInt>,
+        holder -> Nullable<BigInt>,
         created_at -> BigInt,
     }
 }

@@ -5,7 +5,7 @@ use clap::{Args, Subcommand};
 use serde_json::json;
 use teak_proto::pb::{self, KeyKind, Plan, Scope};
 
-use super::{Usage, one_of};
+use super::{Usage, catalog::Catalog, one_of};
 use crate::{
     client::Client,
     output::{self, table},
@@ -24,6 +24,11 @@ pub enum Admin {
         command: Option<Keys>,
         #[command(flatten)]
         whose: Whose,
+    },
+    /// List, add and delete the public catalog's books
+    Catalog {
+        #[command(subcommand)]
+        command: Option<Catalog>,
     },
     /// List background work, or retry what failed
     Jobs {
@@ -114,6 +119,7 @@ impl Admin {
         match self {
             Self::Users { command } => users(client, command.unwrap_or(Users::List)).await,
             Self::Keys { command, whose } => keys(client, command.unwrap_or(Keys::List), whose).await,
+            Self::Catalog { command } => command.unwrap_or(Catalog::List).run(client).await,
             Self::Jobs { command } => jobs(client, command.unwrap_or(Jobs::List)).await,
             Self::Reindex => {
                 let queued = client.core.admin().reindex(pb::ReindexRequest {}).await?.into_inner();

@@ -2,14 +2,18 @@
 
 mod add;
 mod admin;
+mod books;
 mod card;
+mod catalog;
 mod doctor;
 mod edit;
 mod folders;
 mod highlights;
+mod ingest;
 mod list;
 mod login;
 mod mcp;
+mod review;
 mod tags;
 mod upload;
 
@@ -69,6 +73,13 @@ pub enum Command {
         #[command(subcommand)]
         command: Option<folders::Folders>,
     },
+    /// Add, list, read and search your books
+    Books {
+        #[command(subcommand)]
+        command: Option<books::Books>,
+    },
+    /// Answer the words and review questions that are due
+    Review(review::Review),
     /// Sign in, by approving a code in a browser
     Login,
     /// End this computer's sign-in, and forget its saved key for this server
@@ -77,7 +88,7 @@ pub enum Command {
     Mcp(mcp::Mcp),
     /// Check that Teak can be reached and is well
     Doctor,
-    /// Run the server: accounts, keys, jobs and indexes
+    /// Run the server: accounts, keys, the catalog, jobs and indexes
     #[command(subcommand)]
     Admin(admin::Admin),
 }
@@ -98,6 +109,8 @@ impl Command {
             Self::Pins { ids } => list::pins(client, ids).await,
             Self::Tags { command } => command.unwrap_or(tags::Tags::List).run(client).await,
             Self::Folders { command } => command.unwrap_or(folders::Folders::List).run(client).await,
+            Self::Books { command } => command.unwrap_or_default().run(client).await,
+            Self::Review(review) => review.run(client).await,
             Self::Login => login::login(client).await,
             Self::Logout => login::logout(client).await,
             Self::Mcp(mcp) => mcp.run(client).await,

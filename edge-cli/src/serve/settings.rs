@@ -52,6 +52,12 @@ pub struct CoreSettings {
     similarity_floor: f32,
     #[command(flatten)]
     reading: ReadingSettings,
+    /// Offer the three V2 reading tools, which keep shared chapters and checkpoints: true or false
+    #[arg(long = "v2-api", env = "TEAK_V2_API", value_parser = truth)]
+    has_v2_api: bool,
+    /// Files for the rare-word filter, with a word on each line and the commonest first: en=/path/en.txt,de=…
+    #[arg(long, env = "TEAK_WORD_LISTS", value_name = "LISTS")]
+    word_lists: Option<String>,
     #[command(flatten)]
     sign_in: SignInSettings,
     /// Which rates and plans apply: hosted, self-hosted or off
@@ -182,6 +188,22 @@ fn fraction(text: &str) -> Result<f32, &'static str> {
     text.parse().ok().filter(|number| (0.0..1.0).contains(number)).ok_or("it must be a number from 0 to below 1")
 }
 
+fn truth(text: &str) -> Result<bool, &'static str> {
+    match text.trim().to_lowercase().as_str() {
+        "true" | "1" => Ok(true),
+        "false" | "0" | "" => Ok(false),
+        _ => Err("it must be true or false"),
+    }
+}
+
+fn word_list(entry: &str) -> Result<(String, PathBuf)> {
+    let halves = entry.split_once('=').map(|(language, file)| (language.trim(), file.trim()));
+    let (language, file) = halves
+        .filter(|(language, file)| !language.is_empty() && !file.is_empty())
+        .context("TEAK_WORD_LISTS must list LANGUAGE=FILE entries, with commas between them")?;
+    Ok((language.to_lowercase(), file.into()))
+}
+
 impl CoreSettings {
     pub fn into_config(self, public_url: String) -> Result<Config> {
         let folders = etcetera::choose_base_strategy()?;
@@ -194,6 +216,8 @@ impl CoreSettings {
         let proxies = self.trusted_proxies.split(',').filter(|proxy| !proxy.trim().is_empty()).map(teak_core::network);
         let trusted_proxies =
             proxies.collect::<Result<_, _>>().map_err(|fault| anyhow!("TEAK_TRUSTED_PROXIES: {fault}"))?;
+        let word_lists = self.word_lists.as_deref().unwrap_or("").split(',').filter(|entry| !entry.trim().is_empty());
+        let word_lists = word_lists.map(word_list).collect::<Result<_>>()?;
         Ok(Config {
             public_url,
             data_dir: self.data_dir.unwrap_or_else(|| folders.data_dir().join("teak")),
@@ -202,6 +226,8 @@ impl CoreSettings {
             embedding_model,
             similarity_floor: self.similarity_floor,
             reading: self.reading.into_config(speech_model)?,
+            has_v2_api: self.has_v2_api,
+            word_lists,
             sign_in: self.sign_in.into_config()?,
             limits: self.limits,
             trusted_proxies,

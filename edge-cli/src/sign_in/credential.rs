@@ -17,7 +17,8 @@ use crate::output;
 pub struct Credential {
     /// Sends no bearer.
     pub anonymous: Core,
-    origin: String,
+    /// The server whose saved key is used when there are no tokens.
+    key_of: Option<String>,
     cache: TokenCache,
     memory: Mutex<Memory>,
 }
@@ -31,8 +32,8 @@ struct Memory {
 }
 
 impl Credential {
-    pub fn new(anonymous: Core, origin: String, cache: TokenCache) -> Arc<Self> {
-        Arc::new(Self { anonymous, origin, cache, memory: Mutex::default() })
+    pub fn new(anonymous: Core, key_of: Option<String>, cache: TokenCache) -> Arc<Self> {
+        Arc::new(Self { anonymous, key_of, cache, memory: Mutex::default() })
     }
 
     pub fn core(self: Arc<Self>) -> Core {
@@ -65,7 +66,8 @@ impl Credential {
     async fn bearer(&self, refused: Option<&str>) -> Result<Option<String>, Refusal> {
         let mut memory = self.memory.lock().await;
         let Some(tokens) = self.tokens(&memory) else {
-            return saved_key::get(&self.origin).map_err(|fault| Reason::InternalError.because(format!("{fault:#}")));
+            let key = self.key_of.as_deref().map_or(Ok(None), saved_key::get);
+            return key.map_err(|fault| Reason::InternalError.because(format!("{fault:#}")));
         };
         if memory.ended.as_ref() == Some(&tokens.refresh_token) {
             return Ok(None);
@@ -124,7 +126,7 @@ impl Credential {
         let tokens = self.cache.read();
         self.cache.remove()?;
         drop(lock);
-        let forgotten = saved_key::set(&self.origin, None);
+        let forgotten = self.key_of.as_deref().map_or(Ok(()), |origin| saved_key::set(origin, None));
         let revoked = self.revoke(tokens).await.map_err(|refusal| anyhow::Error::msg(refusal.message));
         forgotten?;
         revoked.context("signed out here, but disconnect this device in Teak's settings too")

@@ -12,10 +12,12 @@ use std::{path::PathBuf, time::Duration};
 use anyhow::Result;
 pub use credential::Credential;
 use etcetera::BaseStrategy;
-use teak_proto::{Reason, Refusal};
+use teak_proto::Refusal;
 pub use token_cache::TokenCache;
 use tonic::{Response, Status};
 use url::Url;
+
+use crate::client;
 
 /// How long a call about signing in may take, since other calls wait behind it.
 const PATIENCE: Duration = Duration::from_secs(30);
@@ -43,6 +45,6 @@ pub fn save(origin: &str, key: &str) -> Result<()> {
 async fn in_time<T>(call: impl Future<Output = Result<Response<T>, Status>>) -> Result<T, Refusal> {
     match tokio::time::timeout(PATIENCE, call).await {
         Ok(answer) => Ok(answer?.into_inner()),
-        Err(_) => Err(Reason::ServiceUnavailable.because("Teak did not answer in time")),
+        Err(_) => Err(client::too_slow()),
     }
 }

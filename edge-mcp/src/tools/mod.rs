@@ -1,6 +1,7 @@
 //! The tools. Each is one declaration: a name, a description, and a function from a typed input to a reply.
 
 mod account;
+mod books;
 mod cards;
 mod chatgpt;
 mod folders;
@@ -28,7 +29,7 @@ pub use toolsets::Toolset;
 use crate::{arguments, schema};
 
 /// The most useful come first, since some clients keep only the start of the list.
-pub fn of(toolsets: &[Toolset]) -> impl Iterator<Item = &'static Tool> {
+pub fn of(toolsets: &[Toolset], has_v2: bool) -> impl Iterator<Item = &'static Tool> {
     static CARDS: LazyLock<Vec<Tool>> = LazyLock::new(|| {
         let nouns = [
             lists::tools,
@@ -44,7 +45,19 @@ pub fn of(toolsets: &[Toolset]) -> impl Iterator<Item = &'static Tool> {
         ];
         nouns.into_iter().flat_map(|tools| tools()).collect()
     });
-    toolsets.contains(&Toolset::Cards).then(|| CARDS.iter()).into_iter().flatten()
+    static BOOKS: LazyLock<Vec<Tool>> = LazyLock::new(books::tools);
+    let cards = toolsets.contains(&Toolset::Cards).then(|| CARDS.iter());
+    let books = toolsets.contains(&Toolset::Reading).then(|| BOOKS.iter());
+    cards.into_iter().chain(books).flatten().filter(move |tool| has_v2 || !tool.is_v2())
+}
+
+/// Whose contract a tool follows, which decides how it fails.
+#[derive(Clone, Copy, PartialEq)]
+enum Interface {
+    Cards,
+    Books,
+    /// Behind a flag.
+    BooksV2,
 }
 
 /// What a call does to the library, from which its annotations follow.
@@ -66,8 +79,11 @@ pub struct Tool {
     pub name: &'static str,
     title: &'static str,
     effect: Effect,
-    description: &'static str,
+    pub description: &'static str,
+    interface: Interface,
     schema: Value,
+    /// As much of `schema` as the edge holds a call to.
+    enforced: Value,
     run: Run,
 }
 
@@ -83,12 +99,17 @@ where
     F: Future<Output = Outcome> + Send + 'static,
 {
     let run = Box::new(move |core, arguments| async move { run(core, decode(&arguments)?).await }.boxed());
-    Tool { name, title, effect, description, schema: schema::of::<I>(), run }
+    let schema = schema::of::<I>();
+    Tool { name, title, effect, description, interface: Interface::Cards, enforced: schema.clone(), schema, run }
 }
 
 impl Tool {
     pub fn only_reads(&self) -> bool {
         self.effect == Effect::Reads
+    }
+
+    pub fn is_v2(&self) -> bool {
+        self.interface == Interface::BooksV2
     }
 
     pub fn listing(&self) -> Value {
@@ -108,7 +129,12 @@ impl Tool {
     }
 
     pub async fn call(&self, core: Core, arguments: Value) -> ToolResult {
-        let outcome = async { (self.run)(core, arguments::prepare(&self.schema, arguments)?).await };
-        outcome.await.unwrap_or_else(Reply::refused).into()
+        let outcome = async { (self.run)(core, arguments::prepare(&self.enforced, arguments)?).await };
+        let reply = match outcome.await {
+            Ok(reply) => reply,
+            Err(refusal) if self.interface == Interface::Cards => Reply::refused(refusal),
+            Err(refusal) => Reply::refused(books::reworded(self, refusal)),
+        };
+        reply.into()
     }
 }

@@ -10,6 +10,8 @@ pub enum Toolset {
 }
 
 impl Toolset {
+    pub const ALL: &[Self] = &[Self::Cards, Self::Reading, Self::Library];
+
     /// Names with commas between them. None means all.
     pub fn named(names: &str) -> Result<Vec<Self>, Refusal> {
         let chosen = names.split(',').map(str::trim).filter(|name| !name.is_empty()).map(|name| match name {
@@ -19,6 +21,6 @@ impl Toolset {
             _ => Err(Refusal::invalid(format!("toolsets: `{name:.64}` is not one of cards, reading, library"))),
         });
         let chosen: Vec<Self> = chosen.collect::<Result<_, _>>()?;
-        Ok(if chosen.is_empty() { vec![Self::Cards, Self::Reading, Self::Library] } else { chosen })
+        Ok(if chosen.is_empty() { Self::ALL.to_vec() } else { chosen })
     }
 }

@@ -8,7 +8,8 @@ use http::StatusCode;
 use serde_json::json;
 use teak_proto::{Core, Refusal, edge::json_response};
 
-const ABOUT: &str = "A personal library of links, notes and files, searched by words or by meaning.";
+const ABOUT: &str = "A personal library of links, notes, files and books, searched by words or by meaning.";
+const TIMES: &str = "Times are Unix milliseconds under `/v1` and in `retryAt`, and RFC 3339 for books.";
 const HOW_TO_SIGN_IN: &str = "Sign in with OAuth 2.1, which `/.well-known/oauth-authorization-server` describes, \
     or use a key. Send either as `Authorization: Bearer <token>`.";
 
@@ -49,7 +50,7 @@ async fn index(State(Discovery { core, document }): State<Discovery>) -> Result<
 async fn openapi(State(Discovery { core, document }): State<Discovery>) -> Result<Response, Refusal> {
     let mut document = OpenApi::clone(&document);
     document.servers = vec![Server { url: core.public_url().await?, ..Default::default() }];
-    document.info.description = Some(format!("{ABOUT} Times are Unix milliseconds."));
+    document.info.description = Some(format!("{ABOUT} {TIMES}"));
     Ok(json_response(StatusCode::OK, &document))
 }
 

@@ -5,16 +5,18 @@ use std::convert::Infallible;
 use aide::{
     OperationInput,
     generate::GenContext,
-    openapi::{Operation, Parameter, ReferenceOr, RequestBody},
+    openapi::{MediaType, Operation, Parameter, ReferenceOr, RequestBody, SchemaObject},
     operation::{self, ParamLocation},
 };
 use axum::extract::{FromRequest, FromRequestParts, RawPathParams, Request};
-use http::request::Parts;
+use headers::{ContentLength, HeaderMapExt};
+use http::{StatusCode, request::Parts};
 use schemars::{JsonSchema, json_schema};
 use serde::de::DeserializeOwned;
 use teak_proto::{Core, Reason, Refusal, edge, json, pb};
 
 use super::answers::{self, Refused};
+use crate::files;
 
 /// Core, called as whoever sent the request.
 pub struct Caller(pub Core);
@@ -33,6 +35,24 @@ impl OperationInput for Caller {
     }
 }
 
+/// As `Caller`, for a route that needs no credential.
+pub struct Anyone(pub Core);
+
+impl FromRequestParts<Core> for Anyone {
+    type Rejection = Infallible;
+
+    async fn from_request_parts(request: &mut Parts, core: &Core) -> Result<Self, Infallible> {
+        Ok(Self(core.for_request(request)))
+    }
+}
+
+impl OperationInput for Anyone {
+    fn operation_input(_: &mut GenContext, operation: &mut Operation) {
+        // In OpenAPI, an empty requirement is one that every caller meets.
+        operation.security.push(Default::default());
+    }
+}
+
 /// A bad credential or a spent rate is reported before a bad request, so core is asked about it first.
 async fn unless_unauthorized(caller: Core, fault: Refusal) -> Refused {
     match caller.accounts().authenticate(pb::AuthenticateRequest { counts_as_request: true }).await {
@@ -41,26 +61,81 @@ async fn unless_unauthorized(caller: Core, fault: Refusal) -> Refused {
     }
 }
 
+/// An empty body is read as `if_empty`.
+async fn read_json<T: DeserializeOwned>(request: Request, core: &Core, if_empty: &[u8]) -> Result<T, Refused> {
+    let (head, body) = request.into_parts();
+    let not_json = |fault| Reason::BadRequest.because(format!("the body is not JSON: {fault}"));
+    let parse = |bytes: &[u8]| json::decode(&serde_json::from_slice(bytes).map_err(not_json)?);
+    let fault =
+        match edge::read_body(body).await.and_then(|sent| parse(if sent.is_empty() { if_empty } else { &sent[..] })) {
+            Ok(input) => return Ok(input),
+            Err(fault) => fault,
+        };
+    Err(unless_unauthorized(core.for_request(&head), fault).await)
+}
+
+fn describe_json<T: JsonSchema>(context: &mut GenContext, operation: &mut Operation, required: bool) {
+    let content = [answers::json_content::<T>(context)].into();
+    operation::set_body(context, operation, RequestBody { content, required, ..Default::default() });
+}
+
 pub struct Body<T>(pub T);
 
 impl<T: DeserializeOwned> FromRequest<Core> for Body<T> {
     type Rejection = Refused;
 
     async fn from_request(request: Request, core: &Core) -> Result<Self, Refused> {
-        let (head, body) = request.into_parts();
-        let not_json = |fault| Reason::BadRequest.because(format!("the body is not JSON: {fault}"));
-        let parse = |bytes: &[u8]| json::decode(&serde_json::from_slice(bytes).map_err(not_json)?);
-        let fault = match edge::read_body(body).await.and_then(|bytes| parse(&bytes)) {
-            Ok(input) => return Ok(Self(input)),
-            Err(fault) => fault,
-        };
-        Err(unless_unauthorized(core.for_request(&head), fault).await)
+        read_json(request, core, b"").await.map(Self)
     }
 }
 
 impl<T: JsonSchema> OperationInput for Body<T> {
     fn operation_input(context: &mut GenContext, operation: &mut Operation) {
-        let content = [answers::json_content::<T>(context)].into();
+        describe_json::<T>(context, operation, true);
+    }
+}
+
+/// A body whose every field is optional, and which may be left out.
+pub struct OptionalBody<T>(pub T);
+
+impl<T: DeserializeOwned> FromRequest<Core> for OptionalBody<T> {
+    type Rejection = Refused;
+
+    async fn from_request(request: Request, core: &Core) -> Result<Self, Refused> {
+        read_json(request, core, b"{}").await.map(Self)
+    }
+}
+
+impl<T: JsonSchema> OperationInput for OptionalBody<T> {
+    fn operation_input(context: &mut GenContext, operation: &mut Operation) {
+        describe_json::<T>(context, operation, false);
+    }
+}
+
+/// A body that is a file, still to be streamed.
+pub struct FileBody {
+    pub size: u64,
+    pub bytes: axum::body::Body,
+}
+
+impl FromRequest<Core> for FileBody {
+    type Rejection = Refused;
+
+    async fn from_request(request: Request, core: &Core) -> Result<Self, Refused> {
+        let (head, bytes) = request.into_parts();
+        if let Some(ContentLength(size)) = head.headers.typed_get() {
+            return Ok(Self { size, bytes });
+        }
+        let fault = Reason::BadRequest.because("send the file as the body, with its size in Content-Length");
+        Err(unless_unauthorized(core.for_request(&head), fault.with_status(StatusCode::LENGTH_REQUIRED)).await)
+    }
+}
+
+impl OperationInput for FileBody {
+    fn operation_input(context: &mut GenContext, operation: &mut Operation) {
+        let json_schema = json_schema!({ "type": "string", "format": "binary" });
+        let schema = Some(SchemaObject { json_schema, example: None, external_docs: None });
+        let content = [(files::ANY_TYPE.to_owned(), MediaType { schema, ..Default::default() })].into();
         operation::set_body(context, operation, RequestBody { content, required: true, ..Default::default() });
     }
 }
@@ -72,7 +147,7 @@ impl<T: DeserializeOwned> FromRequestParts<Core> for Query<T> {
     type Rejection = Refused;
 
     async fn from_request_parts(request: &mut Parts, core: &Core) -> Result<Self, Refused> {
-        let fault = match super::query_string::read(request.uri.query().unwrap_or("")) {
+        let fault = match super::query_string::read(&request.uri) {
             Ok(input) => return Ok(Self(input)),
             Err(fault) => fault,
         };
@@ -92,6 +167,38 @@ impl<T: JsonSchema> OperationInput for Query<T> {
     }
 }
 
+/// As `Query`, for a route that needs no credential.
+pub struct PublicQuery<T>(pub T);
+
+impl<T: DeserializeOwned> FromRequestParts<Core> for PublicQuery<T> {
+    type Rejection = Refused;
+
+    async fn from_request_parts(request: &mut Parts, _: &Core) -> Result<Self, Refused> {
+        Ok(Self(super::query_string::read(&request.uri)?))
+    }
+}
+
+impl<T: JsonSchema> OperationInput for PublicQuery<T> {
+    fn operation_input(context: &mut GenContext, operation: &mut Operation) {
+        Query::<T>::operation_input(context, operation);
+    }
+}
+
+/// The parameters in the path, in order and decoded, since a slug can be in any script.
+pub struct Slugs<const N: usize>(pub [String; N]);
+
+impl<const N: usize> FromRequestParts<Core> for Slugs<N> {
+    type Rejection = Infallible;
+
+    async fn from_request_parts(request: &mut Parts, core: &Core) -> Result<Self, Infallible> {
+        let found = RawPathParams::from_request_parts(request, core).await;
+        let mut slugs = found.iter().flatten().map(|(_, slug)| slug.to_owned());
+        Ok(Self(std::array::from_fn(|_| slugs.next().unwrap_or_default())))
+    }
+}
+
+impl<const N: usize> OperationInput for Slugs<N> {}
+
 /// The ids in the path, in order. One that is not plain text stays encoded, so core finds nothing by it.
 pub struct Ids<const N: usize>(pub [String; N]);
 
@@ -99,9 +206,8 @@ impl<const N: usize> FromRequestParts<Core> for Ids<N> {
     type Rejection = Infallible;
 
     async fn from_request_parts(request: &mut Parts, core: &Core) -> Result<Self, Infallible> {
-        let found = RawPathParams::from_request_parts(request, core).await;
-        let mut ids = found.iter().flatten().map(|(_, id)| form_urlencoded::byte_serialize(id.as_bytes()).collect());
-        Ok(Self(std::array::from_fn(|_| ids.next().unwrap_or_default())))
+        let Slugs(ids) = Slugs::<N>::from_request_parts(request, core).await?;
+        Ok(Self(ids.map(|id| form_urlencoded::byte_serialize(id.as_bytes()).collect())))
     }
 }
 

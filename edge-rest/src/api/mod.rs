@@ -2,6 +2,7 @@
 
 mod account;
 pub mod answers;
+mod books;
 mod cards;
 mod discovery;
 mod folders;
@@ -43,6 +44,7 @@ pub fn router(core: Core) -> Router {
         keys::routes,
     ];
     let routes = routes.into_iter().fold(Routes::new(), |all, routes| all.merge(routes()));
+    let routes = routes.merge(books::routes(&core));
     let mut document = OpenApi::default();
     let routes = routes.finish_api_with(&mut document, describe).with_state(core.clone());
     declare_path_ids(&mut document);
@@ -62,7 +64,7 @@ fn describe(document: TransformOpenApi) -> TransformOpenApi {
     document.title("Teak").version(teak_proto::VERSION).security_scheme("bearerAuth", bearer)
 }
 
-/// Every parameter in a path is an id.
+/// Every parameter in a path is an id or a slug.
 fn declare_path_ids(document: &mut OpenApi) {
     for (path, item) in document.paths.iter_mut().flat_map(|paths| &mut paths.paths) {
         for name in path.split('/').filter_map(|segment| segment.strip_prefix('{')?.strip_suffix('}')) {

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use http::Uri;
 use serde::{
     Deserializer,
     de::{DeserializeOwned, Error as _, IntoDeserializer, Visitor, value},
@@ -9,14 +10,17 @@ use serde::{
 };
 use teak_proto::{Refusal, json};
 
-pub fn read<T: DeserializeOwned>(query: &str) -> Result<T, Refusal> {
+pub fn read<T: DeserializeOwned>(uri: &Uri) -> Result<T, Refusal> {
+    let is_for_cards = uri.path().starts_with("/v1/");
     let mut parameters: BTreeMap<String, Values> = BTreeMap::new();
-    for (name, value) in form_urlencoded::parse(query.as_bytes()) {
+    for (name, value) in form_urlencoded::parse(uri.query().unwrap_or("").as_bytes()) {
         let Values(values) = parameters.entry(name.to_string()).or_default();
-        // Two parameters have their own spelling: `include` has commas, and `limit` is never refused.
+        // Two parameters have their own spelling: `include` has commas, and a card list's `limit` is never refused.
         match &*name {
             "include" => values.extend(value.split(',').map(str::trim).filter(|one| !one.is_empty()).map(Into::into)),
-            "limit" => *values = value.parse::<i128>().iter().map(|limit| limit.clamp(&1, &100).to_string()).collect(),
+            "limit" if is_for_cards => {
+                *values = value.parse::<i128>().iter().map(|limit| limit.clamp(&1, &100).to_string()).collect()
+            }
             _ => values.push(value.into()),
         }
     }

@@ -3,23 +3,38 @@
 //! Protobuf's own JSON mapping writes 64-bit numbers as strings and drops nulls, so it is not used. Most answers are
 //! the generated messages, which `build.rs` makes serialisable. Here are the inputs, and the answers that differ.
 
+mod books;
 mod bulk;
 mod cards;
+mod checkpoints;
+mod discovery;
 mod files;
 mod filters;
 mod folders;
+pub(crate) mod formats;
 mod highlights;
+mod reviews;
+mod saved;
+mod study;
 mod tags;
+mod vocabulary;
 
+pub use books::{CatalogSearch, ChapterText, LibrarySearch, UPLOAD_SOURCE};
 pub use bulk::{BulkOperation, BulkReport, bulk_request};
 pub use cards::{CardEdits, Created, NewCard};
+pub use checkpoints::{CheckpointQuery, NewCheckpoint, NewShare};
+pub use discovery::protected_resource;
 pub use files::{NewThumbnail, NewUpload, UploadedThumbnail};
 pub use filters::{CardFilters, ChangesQuery};
 pub use folders::{FolderEdits, NewFolder};
 pub use highlights::{HighlightNote, NewHighlight};
+pub use reviews::{NewReview, ReviewQuery, saved_review};
+pub use saved::Saved;
 use serde::{Deserialize, Deserializer, de::DeserializeOwned};
 use serde_json::Value;
+pub use study::{BookProgress, BookRef, FinishedChapter, NewInsight, Resumption};
 pub use tags::{TagDeletion, TagMerge, TagRename};
+pub use vocabulary::{DeletedWord, NewWords, UpdatedWord, WordEdits, WordFilters};
 
 use crate::{Refusal, pb};
 

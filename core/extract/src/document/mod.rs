@@ -1,6 +1,6 @@
 //! The text of a file, and counts that describe its inside.
 
-mod pdf;
+pub mod pdf;
 
 use std::io::Cursor;
 

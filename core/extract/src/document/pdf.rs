@@ -2,6 +2,7 @@
 
 use std::{
     cell::LazyCell,
+    ops::Range,
     sync::Arc,
     time::{Duration, Instant},
 };
@@ -15,8 +16,8 @@ use hayro::{
 };
 use image::{DynamicImage, RgbaImage};
 
-use super::Document;
-use crate::{markdown, picture::ocr};
+use super::{Counts, Document};
+use crate::{Unreadable, markdown, picture::ocr};
 
 const MAX_PAGES: u32 = 500;
 /// A part ends after this, so that other files get their turn and a restart loses little.
@@ -43,41 +44,64 @@ pub fn render(pdf: &Pdf, number: u32, side: f32) -> Result<DynamicImage> {
     Ok(pixels.context("the page cannot be drawn")?.into())
 }
 
-pub fn read(bytes: Vec<u8>, from_page: u32) -> Result<Document> {
-    let bytes = Arc::new(bytes);
+pub enum Page {
+    /// As Markdown.
+    Typed(String),
+    Scanned(String),
+}
+
+pub struct Pages {
+    /// Fewer than were wanted, if scans took long.
+    pub pages: Vec<Page>,
+    /// Of the whole PDF.
+    pub count: u32,
+    pub fault: Option<Unreadable>,
+}
+
+pub fn pages(bytes: &Arc<Vec<u8>>, wanted: Range<u32>) -> Result<Pages> {
     let pdf = open(bytes.clone())?;
     let count = pdf.pages().len() as u32;
-    let wanted: Vec<u32> = (from_page..count.min(MAX_PAGES)).collect();
-    let extracted = pdf_inspector::extract_pages_markdown_mem(&bytes, Some(&wanted)).context("the PDF is damaged")?;
-    let mut document = Document { is_truncated: count > MAX_PAGES, ..Document::default() };
-    document.counts.pages = Some(count);
-    let (mut texts, mut scans, mut spent) = (Vec::new(), Vec::new(), Duration::ZERO);
-    let layers = LazyCell::new(|| lopdf::Document::load_mem(&bytes));
+    let wanted: Vec<u32> = (wanted.start..count.min(wanted.end)).collect();
+    let extracted = pdf_inspector::extract_pages_markdown_mem(bytes, Some(&wanted)).context("the PDF is damaged")?;
+    let (mut pages, mut fault, mut spent) = (Vec::new(), None, Duration::ZERO);
+    let layers = LazyCell::new(|| lopdf::Document::load_mem(bytes));
     for page in extracted.pages {
         if spent > OCR_PER_PART {
-            document.next_page = Some(page.page);
             break;
         }
-        let mut text = markdown::plain(&page.markdown);
         // A scanner's own OCR, which knew the page's language.
         let has_layer = page.ocr_reason.as_deref() == Some(pdf_inspector::OCR_REASON_INVISIBLE_TEXT_LAYER);
         let layer = has_layer.then(|| layers.as_ref().ok()?.extract_text(&[page.page + 1]).ok()).flatten();
-        if let Some(layer) = layer.filter(|layer| layer.contains(char::is_alphanumeric)) {
-            text = layer.split_whitespace().collect::<Vec<_>>().join(" ");
-            scans.push(text.clone());
-        } else if page.needs_ocr && document.fault.is_none() {
+        let layer = layer.filter(|layer| layer.contains(char::is_alphanumeric));
+        let mut seen = layer.map(|layer| layer.split_whitespace().collect::<Vec<_>>().join(" "));
+        if seen.is_none() && page.needs_ocr && fault.is_none() {
             let started = Instant::now();
             match ocr::read(&render(&pdf, page.page, OCR_SIDE)?) {
-                Ok(seen) if seen.is_empty() => {}
-                Ok(seen) => {
-                    scans.push(seen.clone());
-                    text = seen;
-                }
-                Err(fault) => document.fault = Some(format!("page {} is a scan, and {fault}", page.page + 1)),
+                Ok(words) => seen = Some(words).filter(|words| !words.is_empty()),
+                Err(cause) => fault = Some(format!("page {} is a scan, and {cause}", page.page + 1)),
             }
             spent += started.elapsed();
         }
-        texts.extend(Some(text).filter(|text| !text.is_empty()));
+        pages.push(seen.map_or(Page::Typed(page.markdown), Page::Scanned));
     }
-    Ok(Document { text: texts.join("\n\n"), scanned: scans.join("\n\n"), ..document })
+    Ok(Pages { pages, count, fault })
+}
+
+pub fn read(bytes: Vec<u8>, from_page: u32) -> Result<Document> {
+    let Pages { pages, count, fault } = pages(&Arc::new(bytes), from_page..MAX_PAGES)?;
+    let next_page =
+        Some(from_page + pages.len() as u32).filter(|&next| next < count.min(MAX_PAGES) && next > from_page);
+    let (mut texts, mut scans) = (Vec::new(), Vec::new());
+    for page in pages {
+        match page {
+            Page::Typed(typed) => texts.extend(Some(markdown::plain(&typed)).filter(|text| !text.is_empty())),
+            Page::Scanned(seen) => {
+                scans.push(seen.clone());
+                texts.push(seen);
+            }
+        }
+    }
+    let (text, scanned, counts) =
+        (texts.join("\n\n"), scans.join("\n\n"), Counts { pages: Some(count), ..Counts::default() });
+    Ok(Document { text, scanned, is_truncated: count > MAX_PAGES, next_page, counts, fault })
 }

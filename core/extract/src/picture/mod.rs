@@ -53,6 +53,12 @@ pub fn describe(bytes: Vec<u8>, source: Source) -> Result<Option<Picture>> {
     Ok(Some(Picture { width, height, renditions, colors, styles }))
 }
 
+/// In the size for a grid. `None` if it cannot be drawn.
+pub fn cover(bytes: Vec<u8>, source: Source) -> Option<Rendition> {
+    let ((image, _), side) = (decode::load(bytes, source).ok()??, SIDES[1]);
+    encode(&if image.width().max(image.height()) > side { image.thumbnail(side, side) } else { image }).ok()
+}
+
 /// Made from pixels alone, so a rendition never tells where a photo was taken.
 fn encode(image: &DynamicImage) -> Result<Rendition> {
     let (mut bytes, pixels) = (Cursor::new(Vec::new()), image.to_rgba8());

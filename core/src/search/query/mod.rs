@@ -4,7 +4,7 @@ mod parser;
 pub mod rewrite;
 mod tokens;
 
-pub use parser::parse;
+pub use parser::{parse, parse_words};
 use teak_proto::pb::CardType;
 
 use crate::{cards::Facet, error::Result};

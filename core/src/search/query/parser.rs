@@ -19,14 +19,24 @@ const MAX_DEPTH: usize = 32;
 
 /// A search has one anchor at most. Unless it `may_anchor`, `like:` and `mood:` are plain text.
 pub fn parse(q: &str, may_anchor: bool) -> Result<Query> {
+    parse_with(q, true, may_anchor)
+}
+
+/// Only words, phrases, `OR` and `-`. All of the nodes must hold.
+pub fn parse_words(q: &str) -> Result<Vec<Node>> {
+    Ok(parse_with(q, false, false)?.nodes)
+}
+
+fn parse_with(q: &str, has_qualifiers: bool, may_anchor: bool) -> Result<Query> {
     if q.chars().nth(MAX_CHARS).is_some() {
         return Err(invalid(format!("q: a query may have at most {MAX_CHARS} characters")));
     }
-    let tokens = tokens(q);
+    let mut tokens = tokens(q);
+    tokens.retain(|token| has_qualifiers || !matches!(token, Token::Open | Token::Close));
     if tokens.iter().filter(|token| matches!(token, Token::Bare(_) | Token::Quoted { .. })).count() > MAX_TERMS {
         return Err(invalid(format!("q: a query may have at most {MAX_TERMS} terms")));
     }
-    let mut parser = Parser { tokens: tokens.into_iter(), may_anchor, query: Query::default() };
+    let mut parser = Parser { tokens: tokens.into_iter(), has_qualifiers, may_anchor, query: Query::default() };
     let nodes = match parser.any(0, false)? {
         Some(Node::All(nodes)) => nodes,
         Some(node) => vec![node],
@@ -39,6 +49,7 @@ pub fn parse(q: &str, may_anchor: bool) -> Result<Query> {
 
 struct Parser<'a> {
     tokens: vec::IntoIter<Token<'a>>,
+    has_qualifiers: bool,
     may_anchor: bool,
     query: Query,
 }
@@ -86,7 +97,7 @@ impl Parser<'_> {
         let is_card_id =
             (31..=37).contains(&value.len()) && value.bytes().all(|b| matches!(b, b'0'..=b'9' | b'a'..=b'z'));
         let anchor = match key.as_str() {
-            _ if value.is_empty() => return None,
+            _ if value.is_empty() || !self.has_qualifiers => return None,
             "like:" if is_card_id => Anchor::Card(value.into()),
             "mood:" => Anchor::Mood(value.into()),
             _ => {

@@ -1,6 +1,6 @@
 //! Text into words, the same way for cards and queries and on both engines.
 
-use std::{collections::HashSet, sync::LazyLock};
+use std::{collections::HashSet, ops::Range, sync::LazyLock};
 
 use rust_stemmers::{Algorithm, Stemmer};
 use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
@@ -14,18 +14,24 @@ const MAX_WORD_BYTES: usize = 64;
 /// are searched as phrases.
 pub fn words(text: &str) -> Vec<String> {
     let text = if text.is_ascii() { text.to_ascii_lowercase() } else { text.nfkc().collect::<String>().to_lowercase() };
-    let mut words = Vec::new();
-    let mut rest = text.as_str();
-    while let Some((start, first)) = rest.char_indices().find(|&(_, c)| c.is_alphanumeric() || stands_alone(c)) {
-        rest = &rest[start..];
-        let continues = |c: char| (c.is_alphanumeric() || is_combining_mark(c) || is_invisible(c)) && !stands_alone(c);
-        let end =
+    spans(&text).map(|span| text[span].to_owned()).collect()
+}
+
+/// Where each word is.
+pub fn spans(text: &str) -> impl Iterator<Item = Range<usize>> {
+    let mut end = 0;
+    std::iter::from_fn(move || {
+        let (gap, first) = text[end..].char_indices().find(|&(_, c)| c.is_alphanumeric() || stands_alone(c))?;
+        let (start, rest) = (end + gap, &text[end + gap..]);
+        let continues = |c: char| match c.is_ascii() {
+            true => c.is_ascii_alphanumeric(),
+            false => (c.is_alphanumeric() || is_combining_mark(c) || is_invisible(c)) && !stands_alone(c),
+        };
+        let length =
             if stands_alone(first) { first.len_utf8() } else { rest.find(|c| !continues(c)).unwrap_or(rest.len()) };
-        let end = end + if end == 1 && first.is_ascii_alphabetic() { language_suffix(&rest[1..]) } else { 0 };
-        words.push(rest[..end].to_owned());
-        rest = &rest[end..];
-    }
-    words
+        end = start + length + if length == 1 && first.is_ascii_alphabetic() { language_suffix(&rest[1..]) } else { 0 };
+        Some(start..end)
+    })
 }
 
 /// As a reader counts them. In a script without spaces, each character is one.
@@ -133,6 +139,12 @@ impl Language {
         LANGUAGES.iter().position(|(language, ..)| *language == guess.lang()).map(Self)
     }
 
+    /// By a tag such as `pt-BR`.
+    pub fn tagged(tag: &str) -> Option<Self> {
+        let code = tag.split('-').next()?;
+        LANGUAGES.iter().position(|(.., known)| known.eq_ignore_ascii_case(code)).map(Self)
+    }
+
     /// ISO 639-1.
     pub fn code(self) -> &'static str {
         LANGUAGES[self.0].2
@@ -151,6 +163,24 @@ impl Language {
         let (language, algorithm, _) = LANGUAGES[self.0];
         format!("{}~{}", language.code(), fold(&Stemmer::create(algorithm).stem(word)))
     }
+}
+
+/// The tag of a text's language, if that can be told.
+pub fn language_code(text: &str) -> Option<&'static str> {
+    const UNSTEMMED: [(Lang, &str); 9] = [
+        (Lang::Eng, "en"),
+        (Lang::Jpn, "ja"),
+        (Lang::Cmn, "zh"),
+        (Lang::Kor, "ko"),
+        (Lang::Ara, "ar"),
+        (Lang::Heb, "he"),
+        (Lang::Pes, "fa"),
+        (Lang::Pol, "pl"),
+        (Lang::Ukr, "uk"),
+    ];
+    let guess = whatlang::detect(text::cut(text, 2000)).filter(whatlang::Info::is_reliable)?.lang();
+    let mut known = LANGUAGES.iter().map(|&(language, _, code)| (language, code)).chain(UNSTEMMED);
+    Some(known.find(|(language, _)| *language == guess).map_or(guess.code(), |(_, code)| code))
 }
 
 /// English words too common to make a card a partial match.

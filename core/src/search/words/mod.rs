@@ -1,9 +1,12 @@
 //! The word index. Text is analysed here, so both engines hold the same tokens and find the same cards.
 
 pub mod analysis;
+pub mod matches;
 pub mod patterns;
 mod postgres;
 mod sqlite;
+
+use std::borrow::Borrow;
 
 use analysis::Language;
 use diesel::sql_types::{BigInt, Double};
@@ -17,28 +20,54 @@ use crate::{
     write::{Tally, Tx, key_range},
 };
 
+/// Each kind of text has an index of its own, so that the length of a chapter does not skew the ranking of cards.
+#[derive(Clone, Copy)]
+pub enum Index {
+    Cards,
+    Chapters,
+    /// Books, by their titles and authors.
+    Titles,
+}
+
+impl Index {
+    pub const ALL: [Self; 3] = [Self::Cards, Self::Chapters, Self::Titles];
+
+    fn table(self) -> Sql {
+        sql!(["card_words", "chapter_words", "title_words"][self as usize])
+    }
+
+    /// The table of what is indexed.
+    fn subjects(self) -> Sql {
+        sql!(["cards", "chapters", "books"][self as usize])
+    }
+}
+
 pub async fn update(tx: &mut Tx<'_>, before: Option<&Card>, card: &Card) -> Result<()> {
     match before.map(Texts::of) {
         Some(old) if old == Texts::of(card) => return Ok(()),
-        Some(_) => remove(tx, card.key).await?,
+        Some(_) => remove(tx, Index::Cards, card.key).await?,
         None => {}
     }
     let tokens = Texts::tokens(card, &Apart::of(tx.db, card).await?);
     tx.tally.languages |= card.details.language;
+    add(tx, Index::Cards, card.key, &tokens).await
+}
+
+pub async fn add(tx: &mut Tx<'_>, index: Index, key: i64, tokens: &[impl Borrow<str>]) -> Result<()> {
     if !tx.db.is_postgres() {
-        return tx.unindexed.add(tx.db, card.key, tokens.join(" ")).await;
+        return tx.unindexed[index as usize].add(tx.db, index, key, tokens.join(" ")).await;
     }
-    for insert in postgres::inserts(tx.owner(), card.key, &tokens) {
+    for insert in postgres::inserts(index, tx.owner(), key, tokens) {
         insert.execute(tx.db).await?;
     }
     Ok(())
 }
 
-pub async fn remove(tx: &mut Tx<'_>, key: i64) -> Result<()> {
+pub async fn remove(tx: &mut Tx<'_>, index: Index, key: i64) -> Result<()> {
     if tx.db.is_postgres() {
-        sql!("DELETE FROM words WHERE document = ?", key).execute(tx.db).await?;
+        sql!("DELETE FROM ? WHERE document = ?", index.table(), key).execute(tx.db).await?;
     } else {
-        tx.unindexed.remove(key);
+        tx.unindexed[index as usize].remove(key);
     }
     Ok(())
 }
@@ -66,13 +95,14 @@ pub enum Need {
     One,
 }
 
-/// One account's part of the index.
+/// One account's part of an index: that of cards, unless another is chosen.
 #[derive(Clone, Copy)]
 pub struct Words {
     pub owner: i64,
     pub tally: Tally,
     /// The first and last key looked at.
     keys: (i64, i64),
+    index: Index,
     is_postgres: bool,
 }
 
@@ -83,7 +113,11 @@ impl Words {
     }
 
     pub fn new(db: &Db, owner: i64, tally: Tally) -> Self {
-        Self { owner, tally, keys: key_range(owner), is_postgres: db.is_postgres() }
+        Self { owner, tally, keys: key_range(owner), index: Index::Cards, is_postgres: db.is_postgres() }
+    }
+
+    pub fn in_index(self, index: Index) -> Self {
+        Self { index, ..self }
     }
 
     pub fn between(self, first: i64, last: i64) -> Self {
@@ -94,12 +128,12 @@ impl Words {
         sql!("? BETWEEN ? AND ?", column, self.keys.0, self.keys.1)
     }
 
-    /// Selects the keys of the cards that hold every pattern.
+    /// Selects the keys of those that hold every pattern.
     pub fn holders(&self, patterns: &[Pattern]) -> Sql {
-        if self.is_postgres { postgres::holders(self.owner, patterns) } else { sqlite::holders(self, patterns) }
+        if self.is_postgres { postgres::holders(self, patterns) } else { sqlite::holders(self, patterns) }
     }
 
-    /// The best cards that pass `condition` on `cards c`, with their scores.
+    /// The best that pass `condition`, in which their table is `c`, with their scores.
     pub async fn best(
         &self,
         db: &mut Db,
@@ -112,7 +146,7 @@ impl Words {
             return Ok(Vec::new());
         }
         let scored = match self.is_postgres {
-            true => postgres::scored(self.owner, self.tally.keys_used, patterns, need),
+            true => postgres::scored(self, patterns, need),
             false => sqlite::scored(self, patterns, need),
         };
         let best = sql!("? AND ? ORDER BY 2 DESC, 1 DESC LIMIT ?", scored, condition, limit as i64);

@@ -32,6 +32,11 @@ pub enum Pattern {
 }
 
 impl Pattern {
+    pub fn tokens(&self) -> &[String] {
+        let (Self::OneOf(tokens) | Self::InOrder(tokens)) = self;
+        tokens
+    }
+
     pub fn is_in(&self, tokens: &[String]) -> bool {
         match self {
             Self::OneOf(forms) => tokens.iter().any(|token| forms.contains(token)),
@@ -79,26 +84,30 @@ impl<'a> Texts<'a> {
         let Self { heading, content, mut others, .. } = Self::of(card);
         others.push(content);
         others.extend(apart.read(card).into_iter().filter(|text| !text.is_empty()));
-        let fields = || others.iter().copied().chain(apart.highlights.iter().map(String::as_str));
-        let language = Language::all_in(card.details.language).next();
-        let mut tokens = Vec::new();
-        let mut add = |run: &mut dyn Iterator<Item = String>| tokens.extend(run.chain([GAP.into()]));
-        for field in fields() {
-            let words = analysis::words(field);
-            let folded: Vec<String> = words.iter().map(|word| analysis::fold(word)).collect();
-            add(&mut folded.iter().map(|word| format!("={word}")));
-            add(&mut folded.iter().map(|word| analysis::english_stem(word)));
-            if let Some(language) = language {
-                add(&mut words.iter().map(|word| language.stem(word)));
-            }
-        }
+        others.extend(apart.highlights.iter().map(String::as_str));
+        let mut tokens = tokens(others, Language::all_in(card.details.language).next());
         // A second time, so that the heading's words weigh more.
         if let Some(heading) = heading {
-            add(&mut analysis::words(heading).iter().map(|word| stem(word)));
+            tokens.extend(analysis::words(heading).iter().map(|word| stem(word)).chain([GAP.into()]));
         }
         tokens.extend(marked('^', &apart.pictured));
         tokens
     }
+}
+
+pub fn tokens<'a>(fields: impl IntoIterator<Item = &'a str>, language: Option<Language>) -> Vec<String> {
+    let mut tokens = Vec::new();
+    let mut add = |run: &mut dyn Iterator<Item = String>| tokens.extend(run.chain([GAP.into()]));
+    for field in fields {
+        let words = analysis::words(field);
+        let folded: Vec<String> = words.iter().map(|word| analysis::fold(word)).collect();
+        add(&mut folded.iter().map(|word| format!("={word}")));
+        add(&mut folded.iter().map(|word| analysis::english_stem(word)));
+        if let Some(language) = language {
+            add(&mut words.iter().map(|word| language.stem(word)));
+        }
+    }
+    tokens
 }
 
 fn marked(mark: char, text: &str) -> Vec<String> {

@@ -1,9 +1,9 @@
 //! Writing and searching `tsvector`. Its literals are built here, or PostgreSQL would analyse the text again.
 
-use std::{collections::HashMap, fmt::Write};
+use std::{borrow::Borrow, collections::HashMap, fmt::Write};
 
 use super::{
-    Need,
+    Index, Need, Words,
     patterns::{GAP, MAX_PHRASE, Pattern},
 };
 use crate::store::{Sql, sql};
@@ -14,13 +14,14 @@ const MAX_TOKENS: usize = 8000;
 const MAX_REPEATS: usize = 255;
 
 /// A row for each piece of the card. Pieces overlap by a phrase's length, so a phrase is always whole in one.
-pub fn inserts(owner: i64, key: i64, tokens: &[String]) -> Vec<Sql> {
+pub fn inserts(index: Index, owner: i64, key: i64, tokens: &[impl Borrow<str>]) -> Vec<Sql> {
     let mut inserts = Vec::new();
     let mut rest = tokens;
     loop {
         let (vector, used) = piece(rest);
         inserts.push(sql!(
-            "INSERT INTO words (document, owner, tokens) VALUES (?, ?, ?::tsvector)",
+            "INSERT INTO ? (document, owner, tokens) VALUES (?, ?, ?::tsvector)",
+            index.table(),
             key,
             owner,
             vector
@@ -33,11 +34,11 @@ pub fn inserts(owner: i64, key: i64, tokens: &[String]) -> Vec<Sql> {
 }
 
 /// A literal of as many tokens as fit, and their number.
-fn piece(tokens: &[String]) -> (String, usize) {
+fn piece(tokens: &[impl Borrow<str>]) -> (String, usize) {
     let mut positions: HashMap<&str, Vec<usize>> = HashMap::new();
     let mut used = 0;
     for token in tokens.iter().take(MAX_TOKENS) {
-        let seen = positions.entry(token).or_default();
+        let seen = positions.entry(token.borrow()).or_default();
         if seen.len() == MAX_REPEATS {
             break;
         }
@@ -62,29 +63,38 @@ fn tsquery(pattern: &Pattern) -> Sql {
 }
 
 /// Each pattern is looked for by itself, since two may lie in different pieces of one card.
-pub fn holders(owner: i64, patterns: &[Pattern]) -> Sql {
-    let each = |pattern| sql!("SELECT document FROM words WHERE owner = ? AND tokens @@ ?", owner, tsquery(pattern));
+pub fn holders(words: &Words, patterns: &[Pattern]) -> Sql {
+    let each = |pattern| {
+        sql!(
+            "SELECT document FROM ? WHERE owner = ? AND tokens @@ ?",
+            words.index.table(),
+            words.owner,
+            tsquery(pattern)
+        )
+    };
     Sql::join(patterns.iter().map(each), " INTERSECT ")
 }
 
 /// `ts_rank` knows how often a card has a word, but not how rare the word is, so that is multiplied in as in BM25.
-pub fn scored(owner: i64, cards: i64, patterns: &[Pattern], need: Need) -> Sql {
+pub fn scored(words: &Words, patterns: &[Pattern], need: Need) -> Sql {
     let each = patterns.iter().map(|pattern| {
         sql!(
             "SELECT document, max(ts_rank(tokens, ?, 1))
                  * ln((greatest(?, count(*) OVER ()) + 1) / (count(*) OVER () + 0.5::float8)) AS weight
-             FROM words WHERE owner = ? AND tokens @@ ? GROUP BY document",
+             FROM ? WHERE owner = ? AND tokens @@ ? GROUP BY document",
             tsquery(pattern),
-            cards,
-            owner,
+            words.tally.keys_used,
+            words.index.table(),
+            words.owner,
             tsquery(pattern),
         )
     });
     sql!(
         "SELECT c.key, found.score FROM (
              SELECT document, sum(weight) AS score FROM (?) weights GROUP BY document HAVING count(*) >= ?
-         ) found JOIN cards c ON c.key = found.document WHERE TRUE",
+         ) found JOIN ? c ON c.key = found.document WHERE TRUE",
         Sql::join(each, " UNION ALL "),
         if need == Need::Every { patterns.len() as i64 } else { 1 },
+        words.index.subjects(),
     )
 }

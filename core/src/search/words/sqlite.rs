@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeMap, mem::take};
 
-use super::{Need, Words, patterns::Pattern};
+use super::{Index, Need, Words, patterns::Pattern};
 use crate::{
     error::Result,
     store::{Db, Sql, sql},
@@ -25,20 +25,24 @@ impl Unindexed {
         self.removed.push(key);
     }
 
-    pub async fn add(&mut self, db: &mut Db, key: i64, tokens: String) -> Result<()> {
+    pub async fn add(&mut self, db: &mut Db, index: Index, key: i64, tokens: String) -> Result<()> {
         self.bytes += tokens.len();
         self.added.insert(key, tokens);
-        if self.bytes > MAX_HELD_BYTES || self.added.len() >= MAX_HELD_CARDS { self.write(db).await } else { Ok(()) }
+        if self.bytes > MAX_HELD_BYTES || self.added.len() >= MAX_HELD_CARDS {
+            self.write(db, index).await
+        } else {
+            Ok(())
+        }
     }
 
-    pub async fn write(&mut self, db: &mut Db) -> Result<()> {
+    pub async fn write(&mut self, db: &mut Db, index: Index) -> Result<()> {
         let Self { removed, added, .. } = take(self);
         if !removed.is_empty() {
-            sql!("DELETE FROM words WHERE rowid IN (?)", Sql::join(removed, ", ")).execute(db).await?;
+            sql!("DELETE FROM ? WHERE rowid IN (?)", index.table(), Sql::join(removed, ", ")).execute(db).await?;
         }
         if !added.is_empty() {
             let rows = added.into_iter().map(|(key, tokens)| sql!("(?, ?)", key, tokens));
-            sql!("INSERT INTO words (rowid, tokens) VALUES ?", Sql::join(rows, ", ")).execute(db).await?;
+            sql!("INSERT INTO ? (rowid, tokens) VALUES ?", index.table(), Sql::join(rows, ", ")).execute(db).await?;
         }
         Ok(())
     }
@@ -50,15 +54,22 @@ fn matching(words: &Words, patterns: &[Pattern], need: Need) -> Sql {
         Pattern::InOrder(tokens) => format!("\"{}\"", tokens.join(" ")),
     });
     let expression = parts.collect::<Vec<_>>().join(if need == Need::Every { " AND " } else { " OR " });
-    sql!("words MATCH ? AND ?", expression, words.within(sql!("words.rowid")))
+    sql!("? MATCH ? AND ?", words.index.table(), expression, words.within(sql!("words.rowid")))
 }
 
 pub fn holders(words: &Words, patterns: &[Pattern]) -> Sql {
-    sql!("SELECT rowid FROM words WHERE ?", matching(words, patterns, Need::Every))
+    sql!("SELECT rowid FROM ? words WHERE ?", words.index.table(), matching(words, patterns, Need::Every))
 }
 
 /// The cross join and the plus make the index drive the query. Otherwise it can be searched again for every card.
 pub fn scored(words: &Words, patterns: &[Pattern], need: Need) -> Sql {
     let matching = matching(words, patterns, need);
-    sql!("SELECT c.key, -bm25(words) FROM words CROSS JOIN cards c ON c.key = +words.rowid WHERE ?", matching)
+    let (table, subjects) = (words.index.table(), words.index.subjects());
+    sql!(
+        "SELECT c.key, -bm25(?) FROM ? words CROSS JOIN ? c ON c.key = +words.rowid WHERE ?",
+        table.clone(),
+        table,
+        subjects,
+        matching
+    )
 }

@@ -1,12 +1,9 @@
 //! Marked passages in a link's article.
 
-mod quotes;
-
 use std::ops::Range;
 
 use diesel::prelude::*;
 use diesel_async::RunQueryDsl;
-use quotes::Haystack;
 use teak_proto::{
     Reason,
     pb::{self, HighlightSource},
@@ -18,6 +15,7 @@ use crate::{
     cards::{Card, storage, texts},
     error::{Result, invalid, not_found, refuse},
     ids,
+    quotes::{self, Folding, Haystack},
     store::{Db, schema::highlights},
     text,
     write::{Tx, key_range},
@@ -25,6 +23,7 @@ use crate::{
 
 const MAX_QUOTE_CHARS: usize = 5000;
 const MAX_NOTE_CHARS: usize = 2000;
+const CONTEXT_CHARS: usize = 32;
 const MAX_PER_CARD: usize = 200;
 
 #[derive(Clone, Default, PartialEq, Queryable, Insertable, AsChangeset)]
@@ -51,7 +50,7 @@ impl Highlight {
     }
 
     fn put_at(&mut self, article: &str, place: Range<usize>) {
-        let (prefix, suffix) = quotes::context(article, &place);
+        let (prefix, suffix) = quotes::context(article, &place, CONTEXT_CHARS);
         (self.starts_at, self.ends_at) = (Some(place.start as i64), Some(place.end as i64));
         (self.quote, self.prefix, self.suffix) = (article[place].into(), prefix.into(), suffix.into());
     }
@@ -147,7 +146,7 @@ pub async fn create(
             ));
         }
         let article = texts::main(tx.db, &card).await?;
-        let place = Haystack::new(&article).find(&quote, &prefix, &suffix);
+        let place = Haystack::new(&article, Folding::Article).find(&quote, &prefix, &suffix);
         let place =
             place.ok_or_else(|| refuse(Reason::QuoteNotFound, "quote: the article does not have these words"))?;
         let (highlight, created) = mark(tx, &card, &article, place, note).await?;
@@ -236,7 +235,7 @@ pub async fn anchor(tx: &mut Tx<'_>, card: &mut Card) -> Result<()> {
         return Ok(());
     }
     let article = texts::main(tx.db, card).await?;
-    let haystack = Haystack::new(&article);
+    let haystack = Haystack::new(&article, Folding::Article);
     for mut highlight in present.into_iter().filter(|highlight| highlight.place(&article).is_none()) {
         match haystack.find(&highlight.quote, &highlight.prefix, &highlight.suffix) {
             Some(place) => highlight.put_at(&article, place),

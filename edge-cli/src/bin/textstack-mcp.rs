@@ -1,0 +1,5 @@
+//! The `textstack-mcp` command.
+
+fn main() -> std::process::ExitCode {
+    teak::textstack_mcp()
+}
