@@ -43,7 +43,8 @@ fn a_wrong_ending_size_or_key_is_refused_at_once() {
     user.send_book("a.txt", b"").refused(400, "INVALID_INPUT");
     let (used, picture) = (stored(&user, "a.txt", b"A thought."), store(&user, "a.png", "image/png", &png(&[RED])));
     user.post("/me/books", json!({ "fileKey": used })).status(202);
-    for key in [used.as_str(), text(&picture, "fileKey"), "nonsense"] {
+    user.post("/me/books", json!({ "fileKey": used })).refused(409, "CONFLICT");
+    for key in [text(&picture, "fileKey"), "nonsense"] {
         user.post("/me/books", json!({ "fileKey": key })).status(400);
     }
     assert_eq!(user.get("/me/books").ok()["items"].as_array().unwrap().len(), 1);

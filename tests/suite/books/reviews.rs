@@ -55,7 +55,8 @@ fn assert_problems(book: &Book, slug: &str, review: &Value, expected: &[(&str, &
     let told = save(book, slug, review).refused(400, "review_invalid");
     let lines: Vec<_> = told.lines().collect();
     assert!(lines[0].contains(&problems.len().to_string()), "{told}");
-    let listed: Vec<_> = problems.iter().map(|problem| format!("{}: {}", problem.path, problem.message)).collect();
+    let listed: Vec<_> =
+        problems.iter().map(|problem| format!("{}: {} [{}]", problem.path, problem.message, problem.code)).collect();
     assert_eq!(lines[1..], listed);
 }
 

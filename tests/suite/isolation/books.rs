@@ -162,7 +162,7 @@ pub fn call_study(core: &Core, theirs: &Shelf, mine: &Shelf) -> Vec<Call> {
         vocabulary.answer_word(AnswerWordRequest { word_id: &theirs.word, is_correct: true }) => write("not_found");
         vocabulary.get_vocabulary_settings(GetVocabularySettingsRequest {}) => read("OK");
         vocabulary.set_vocabulary_settings(SetVocabularySettingsRequest { settings: capped }) => write("OK");
-        vocabulary.delete_all_words(DeleteAllWordsRequest {}) => ["OK", "UNAUTHORIZED", "insufficient_scope"];
+        vocabulary.delete_all_words(DeleteAllWordsRequest {}) => ["OK", "UNAUTHORIZED", "FORBIDDEN"];
 
         checkpoints.share_chapter(ShareChapterRequest {
             book_id: &theirs.book, operation_id: NEW_OPERATION, chapter_key: CHAPTER, chapter_text: "Taken"

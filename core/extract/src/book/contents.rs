@@ -4,11 +4,15 @@ use std::ops::Range;
 
 use super::{
     flow::Flow,
-    labels::{self, Label},
+    labels::{self, Label, two_words},
 };
 
 /// More letters than any one chapter is likely to have.
 const LONG: usize = 100_000;
+/// A table of contents with more entries than this goes down to sections, if it has levels.
+const DETAILED: usize = 40;
+/// Too few to be a chapter, or the end of one.
+const OPENING: usize = 20;
 
 /// An entry of a table of contents, or a heading that stands in for one.
 #[derive(Clone)]
@@ -30,10 +34,10 @@ fn heading_marks(flow: &Flow) -> impl Iterator<Item = Mark> {
     })
 }
 
-/// The headings down to the highest level that occurs twice and is not that of parts.
+/// The headings down to the highest level that occurs twice and is not that of parts or of front matter.
 pub fn from_headings(flow: &Flow) -> Vec<Mark> {
     let mut marks: Vec<Mark> = heading_marks(flow).collect();
-    let is_chapter = |mark: &&Mark| labels::of(&mark.title) != Some(Label::Part);
+    let is_chapter = |mark: &&Mark| !matches!(labels::of(&mark.title), Some(Label::Part | Label::Matter));
     let repeats = |level: &usize| marks.iter().filter(|mark| mark.depth == *level).filter(is_chapter).count() > 1;
     let lowest = (1..=6).find(repeats).unwrap_or(2);
     marks.retain(|mark| mark.depth <= lowest);
@@ -54,14 +58,13 @@ pub fn add_unlisted_files(flow: &Flow, marks: &mut Vec<Mark>, has_contents: bool
     for (number, file) in files.iter().enumerate() {
         let opens_file = |mark: &&Mark| mark.at < file.end && flow.letters(file.start..mark.at) == 0;
         let Some((_, line)) = flow.blocks(file.clone()).next() else { continue };
-        if listed.get(first_from(file.start)).filter(opens_file).is_some() || (has_contents && is_listed(&file)) {
+        let own = listed.get(first_from(file.start)).filter(|mark| mark.at < file.end);
+        if let Some(own) = own.filter(|mark| flow.letters(file.start..mark.at) < OPENING) {
+            // An entry often points at the title, below a number that belongs with it.
+            marks.iter_mut().filter(|mark| mark.at == own.at).for_each(|mark| mark.at = file.start);
             continue;
         }
         let heading = headings.get(headings.partition_point(|mark| mark.at < file.start)).filter(opens_file);
-        let two_words = |title: &str| {
-            let words = title.split(|c: char| !c.is_alphanumeric()).take(2);
-            words.collect::<String>().to_lowercase()
-        };
         let before = first_from(file.start).checked_sub(1).map(|last| two_words(&listed[last].title));
         let title = match heading {
             _ if labels::of(&line) == Some(Label::Chapter) && before != Some(two_words(&line)) => line,
@@ -74,20 +77,24 @@ pub fn add_unlisted_files(flow: &Flow, marks: &mut Vec<Mark>, has_contents: bool
 }
 
 /// Whether the entries below one are sections of a chapter, and not chapters of a part.
-fn holds_sections(flow: &Flow, parent: &Mark, below: &[Mark]) -> bool {
+fn holds_sections(flow: &Flow, parent: &Mark, below: &[Mark], is_detailed: bool) -> bool {
     let Some(last) = below.iter().map(|mark| mark.at).max() else { return false };
     let file = |at: usize| flow.files.partition_point(|&start| start <= at);
     let in_one_file = below.iter().all(|mark| file(mark.at) == file(parent.at));
     let children = || below.iter().filter(|mark| mark.depth == below[0].depth).map(|mark| labels::of(&mark.title));
-    if children().any(|label| matches!(label, Some(Label::Chapter | Label::Part))) {
+    if children().any(|label| label == Some(Label::Chapter)) {
         return false;
     }
     match labels::of(&parent.title) {
         Some(Label::Chapter) => true,
         Some(Label::Part) => false,
+        Some(Label::Matter) if children().any(|label| label == Some(Label::Numeral)) => false,
         _ if !in_one_file || flow.letters(parent.at..last) > 2 * LONG => false,
         Some(_) => !children().all(|label| label == Some(Label::Numbered)),
-        None => children().all(|label| label == Some(Label::Numeral)) && flow.letters(parent.at..last) < LONG,
+        None => {
+            let is_section = |label: Option<Label>| label == Some(Label::Numeral) || (is_detailed && label.is_none());
+            children().all(is_section) && flow.letters(parent.at..last) < LONG
+        }
     }
 }
 
@@ -98,7 +105,7 @@ pub fn chapter_starts(flow: &Flow, marks: Vec<Mark>) -> Vec<Mark> {
     let mut rest = &marks[..];
     while let Some((mark, after)) = rest.split_first() {
         let below = after.iter().take_while(|next| next.depth > mark.depth).count();
-        let is_whole = below < marks.len() - 1 && holds_sections(flow, mark, &after[..below]);
+        let is_whole = below < marks.len() - 1 && holds_sections(flow, mark, &after[..below], marks.len() > DETAILED);
         kept.push((mark.clone(), below > 0 && !is_whole));
         rest = if is_whole { &after[below..] } else { after };
     }

@@ -56,7 +56,8 @@ pub fn read(bytes: Vec<u8>) -> Result<Book> {
             .filter(|kind| *kind != "image/svg+xml" && entry.media_type().starts_with("image/"))
         {
             Some(_) => "<img src=\"#\">".into(),
-            None => page::decode(&bytes, None),
+            // EPUB asks for UTF-8, and converters leave in the `<meta>` of what they converted.
+            None => page::decode(&bytes, str::from_utf8(&bytes).is_ok().then_some("utf-8")),
         };
         ensure!(!archive.has_licence || html.trim_start().starts_with('<'), DRM);
         flow.files.push(flow.len());

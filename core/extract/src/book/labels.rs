@@ -45,6 +45,11 @@ pub fn of(title: &str) -> Option<Label> {
     PATTERNS.iter().find(|(_, pattern)| is_short && pattern.is_match(title)).map(|(label, _)| *label)
 }
 
+/// What "Chapter 2" and "CHAPTER 2. The Sea (continued)" have in common.
+pub fn two_words(title: &str) -> String {
+    title.split(|c: char| !c.is_alphanumeric()).take(2).collect::<String>().to_lowercase()
+}
+
 #[cfg(test)]
 mod tests {
     use super::{Label::*, *};

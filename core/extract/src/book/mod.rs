@@ -4,6 +4,7 @@ mod contents;
 mod epub;
 mod flow;
 mod labels;
+mod outline;
 pub mod pdf;
 mod render;
 mod written;
@@ -75,6 +76,22 @@ fn chapters(flow: &flow::Flow, marks: Vec<contents::Mark>) -> Result<Vec<Chapter
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn chapters_are_found_between_front_and_back_matter_and_among_unwrapped_lines() {
+        let titles = |source: String, extension| {
+            read(source.into(), extension)
+                .unwrap()
+                .chapters
+                .into_iter()
+                .map(|chapter| chapter.title)
+                .collect::<Vec<_>>()
+        };
+        let headings = ["PREFACE", "I.", "II.", "EPILOGUE"];
+        assert_eq!(titles(headings.map(|heading| format!("{heading}\n\nSome words.\n\n")).concat(), "txt"), headings);
+        let long = "茶".repeat(90);
+        assert_eq!(titles(format!("第一章\n\n{long}\n{long}\n第二章\n{long}"), "txt"), ["第一章", "第二章"]);
+    }
 
     #[test]
     fn however_a_text_is_cut_its_chapters_hold_each_word_once_and_in_order() {

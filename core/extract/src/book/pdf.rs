@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use anyhow::{Result, bail, ensure};
-use lopdf::{Object, Outline};
+use lopdf::Object;
 use serde::{Deserialize, Serialize};
 
 use super::{
@@ -11,6 +11,7 @@ use super::{
     contents::{self, Mark},
     flow::{Flow, WithinOneFile},
     labels::{self, Label},
+    outline::{self, text_of},
     written,
 };
 use crate::{Rendition, Source, Unreadable, document::pdf, picture};
@@ -48,20 +49,16 @@ pub fn read(bytes: Vec<u8>, from_page: u32) -> Result<Leaves> {
     let next_page = Some(from_page + pages.len() as u32).filter(|&next| next < count && next > from_page);
     let as_html = |page| match page {
         pdf::Page::Typed(markdown) => written::markdown_as_html(&markdown),
-        pdf::Page::Scanned(text) => written::text_as_html(&format!("{text}\n\n")),
+        pdf::Page::Scanned(text) => written::text_as_html(&text),
     };
     let mut leaves = Leaves { pages: pages.into_iter().map(as_html).collect(), fault, next_page, ..Leaves::default() };
     if from_page == 0 {
         if let Ok(document) = lopdf::Document::load_mem(&bytes) {
-            (leaves.about, leaves.outline) = (about(&document), outline(&document));
+            (leaves.about, leaves.outline) = (about(&document), outline::entries(&document));
         }
         leaves.cover = picture::cover(Arc::unwrap_or_clone(bytes), Source::Pdf);
     }
     Ok(leaves)
-}
-
-fn text_of(document: &lopdf::Document, object: &Object) -> Option<String> {
-    lopdf::decode_text_string(document.dereference(object).ok()?.1).ok()
 }
 
 fn about(document: &lopdf::Document) -> About {
@@ -80,24 +77,6 @@ fn about(document: &lopdf::Document) -> About {
         description: stated(b"Subject"),
         ..About::default()
     }
-}
-
-fn outline(document: &lopdf::Document) -> Vec<(usize, usize, String)> {
-    let pages: std::collections::HashMap<_, _> = document.page_iter().zip(0..).collect();
-    let roots = document.get_outlines(None, None, &mut Default::default()).ok().flatten().unwrap_or_default();
-    let mut to_visit: Vec<(usize, &Outline)> = roots.iter().rev().map(|entry| (0, entry)).collect();
-    let mut entries = Vec::new();
-    while let Some((depth, entry)) = to_visit.pop() {
-        match entry {
-            Outline::SubOutlines(below) => to_visit.extend(below.iter().rev().map(|entry| (depth + 1, entry))),
-            Outline::Destination(to) => {
-                let page = to.page().and_then(Object::as_reference).ok().and_then(|page| pages.get(&page));
-                let title = to.title().ok().and_then(|title| text_of(document, title));
-                entries.extend(page.zip(title).map(|(&page, title)| (page, depth, title)));
-            }
-        }
-    }
-    entries
 }
 
 pub fn bind(leaves: Leaves) -> Result<Book> {
@@ -142,7 +121,7 @@ fn by_headings(flow: &Flow) -> Option<Vec<Mark>> {
         let mut on_page = flow.blocks(start..end).filter(|(_, line)| labels::of(line) == Some(Label::Chapter));
         // Several on one page are a table of contents, and the same again is a running head.
         if let (Some((at, title)), None) = (on_page.next(), on_page.next())
-            && named.last().is_none_or(|last| !last.title.split(' ').take(2).eq(title.split(' ').take(2)))
+            && named.last().is_none_or(|last| labels::two_words(&last.title) != labels::two_words(&title))
         {
             named.push(Mark { at, depth: 0, title });
         }

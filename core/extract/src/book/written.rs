@@ -78,9 +78,15 @@ fn heading_level(line: &str) -> Option<u8> {
 pub fn text_as_html(text: &str) -> String {
     let lines: Vec<&str> = text.trim().lines().collect();
     let is_blank = |line: &&str| line.trim().is_empty();
-    // With no blank line in it, a file has a paragraph on each line.
-    let paragraphs: Vec<&[&str]> =
-        if lines.iter().any(is_blank) { lines.split(is_blank).collect() } else { lines.chunks(1).collect() };
+    // A file whose lines were never wrapped, or that has next to no blank ones, has a paragraph on each line.
+    let (blank, long) =
+        (lines.iter().filter(|line| is_blank(line)).count(), lines.iter().filter(|line| line.len() > 200).count());
+    let is_by_line = blank * 100 < lines.len() || long * 5 > lines.len();
+    let paragraphs: Vec<&[&str]> = if is_by_line {
+        lines.chunks(1).filter(|line| !is_blank(&line[0])).collect()
+    } else {
+        lines.split(is_blank).collect()
+    };
     let mut blocks: Vec<(Option<u8>, &[&str])> = Vec::new();
     for lines in paragraphs.into_iter().filter(|lines| !lines.is_empty()) {
         let level = heading_level(lines[0]).filter(|_| lines.get(1).is_none_or(|next| heading_level(next).is_none()));
