@@ -14,6 +14,8 @@ const FLATTENED: &[&str] = &[
     "Card.links",
     "CreateKeyResponse.details",
     "StartTagOperationResponse.operation",
+    "StartImportResponse.import",
+    "GetImportResponse.import",
     "SetPlanResponse.user",
     "GetChapterReviewResponse.brief",
 ];
@@ -26,7 +28,7 @@ const SPARSE: &[&str] =
 const READING: &[&str] = &["books", "checkpoints", "reviews", "study", "vocabulary"];
 
 /// Message fields that core always sets.
-const ALWAYS_SET: &[&str] = &["page_info", "data"];
+const ALWAYS_SET: &[&str] = &["page_info", "data", "others"];
 
 /// Messages that only travel to core, or whose JSON is written out in `src/json`.
 fn has_no_derived_json(message: &str) -> bool {
@@ -39,6 +41,7 @@ fn has_no_derived_json(message: &str) -> bool {
             "FolderChanges",
             "CreateCardResponse",
             "ReadFileResponse",
+            "TakeBackupResponse",
             "SignedFile",
             "Strings",
         ]

@@ -386,19 +386,56 @@ CREATE TABLE vocabulary_settings (
     body TEXT NOT NULL
 );
 
+CREATE TABLE imports (
+    key {KEY},
+    owner BIGINT NOT NULL REFERENCES accounts ON DELETE CASCADE,
+    id TEXT NOT NULL UNIQUE,
+    completed_at BIGINT,
+    body TEXT NOT NULL
+);
+
+CREATE TABLE import_remarks (
+    import BIGINT NOT NULL REFERENCES imports ON DELETE CASCADE,
+    place BIGINT NOT NULL,
+    line BIGINT,
+    label TEXT NOT NULL,
+    outcome TEXT NOT NULL,
+    reason TEXT NOT NULL,
+    PRIMARY KEY (import, place)
+) {CLUSTERED};
+
+-- While an import runs: what the things that its file names have become.
+CREATE TABLE import_names (
+    import BIGINT NOT NULL REFERENCES imports ON DELETE CASCADE,
+    name TEXT NOT NULL,
+    key BIGINT NOT NULL,
+    id TEXT NOT NULL,
+    PRIMARY KEY (import, name)
+) {CLUSTERED};
+CREATE INDEX import_names_by_key ON import_names (import, key);
+
+CREATE TABLE exports (
+    key {KEY},
+    owner BIGINT NOT NULL REFERENCES accounts ON DELETE CASCADE,
+    -- Null once its file is gone, and while it has none.
+    expires_at BIGINT,
+    body TEXT NOT NULL
+);
+CREATE INDEX exports_by_owner ON exports (owner, key);
+
 -- A row comes before its object in the file store and goes after it, so no object is ever unaccounted for.
 CREATE TABLE files (
     key TEXT PRIMARY KEY,
     owner BIGINT NOT NULL REFERENCES accounts,
     -- `reserved`, `writing`, `stored` or `discarded`.
     state TEXT NOT NULL,
-    -- `card`, `book`, `thumbnail` or `snapshot` for an upload, and `made` for what Teak fetched or drew.
+    -- `card`, `book`, `import`, `thumbnail` or `snapshot` for an upload, and `made` for what Teak fetched or drew.
     purpose TEXT NOT NULL,
     name TEXT NOT NULL,
     mime_type TEXT NOT NULL,
     size BIGINT NOT NULL,
     etag TEXT,
-    -- The key of the card or book that has claimed the file.
+    -- The key of the card, book, import or export that has claimed the file.
     holder BIGINT,
     created_at BIGINT NOT NULL
 );

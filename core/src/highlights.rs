@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use diesel::prelude::*;
 use diesel_async::RunQueryDsl;
+use teak_extract::import;
 use teak_proto::{
     Reason,
     pb::{self, HighlightSource},
@@ -12,6 +13,7 @@ use teak_proto::{
 use crate::{
     Library,
     accounts::Actor,
+    archive::HighlightExtras,
     cards::{Card, storage, texts},
     error::{Result, invalid, not_found, refuse},
     ids,
@@ -244,4 +246,59 @@ pub async fn anchor(tx: &mut Tx<'_>, card: &mut Card) -> Result<()> {
         highlight.save(tx.db).await?;
     }
     count(tx, card).await
+}
+
+/// Oldest first.
+pub async fn archived(db: &mut Db, card: &Card) -> Result<Vec<(import::Highlight, HighlightExtras)>> {
+    let split = |Highlight { quote, note, prefix, suffix, created_at, updated_at, .. }| {
+        (import::Highlight { quote, note }, HighlightExtras { prefix, suffix, created_at, updated_at })
+    };
+    Ok(if card.details.highlight_count > 0 {
+        all(db, card).await?.into_iter().map(split).collect()
+    } else {
+        Vec::new()
+    })
+}
+
+/// Gives a new card its highlights, and says what had to be left out. Follow this with `put_card`.
+pub async fn import(
+    tx: &mut Tx<'_>,
+    card: &mut Card,
+    mut sent: Vec<(import::Highlight, Option<HighlightExtras>)>,
+) -> Result<Vec<String>> {
+    sent.retain(|(highlight, _)| !highlight.quote.trim().is_empty());
+    let mut remarks = Vec::from_iter(
+        (sent.len() > MAX_PER_CARD).then(|| format!("only its first {MAX_PER_CARD} highlights were kept")),
+    );
+    let mut is_cut = false;
+    let mut within = |text: &str, max_chars| {
+        is_cut |= text.trim().chars().nth(max_chars).is_some();
+        text::label(text, max_chars)
+    };
+    // A millisecond apart, which keeps their order.
+    for ((import::Highlight { quote, note }, extras), at) in sent.into_iter().zip(tx.now - MAX_PER_CARD as i64..tx.now)
+    {
+        let HighlightExtras { prefix, suffix, created_at, updated_at } =
+            extras.unwrap_or(HighlightExtras { created_at: at, updated_at: at, ..HighlightExtras::default() });
+        let (quote, note) =
+            (within(&quote, MAX_QUOTE_CHARS).unwrap_or_default(), note.and_then(|note| within(&note, MAX_NOTE_CHARS)));
+        let (id, source) = (ids::new_id(), HighlightSource::Import.word().into());
+        Highlight {
+            id,
+            card: card.key,
+            quote,
+            note,
+            prefix,
+            suffix,
+            starts_at: None,
+            ends_at: None,
+            source,
+            created_at,
+            updated_at,
+        }
+        .save(tx.db)
+        .await?;
+    }
+    remarks.extend(is_cut.then(|| "a highlight or its note was too long, and was cut".into()));
+    anchor(tx, card).await.map(|()| remarks)
 }

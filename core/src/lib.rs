@@ -1,16 +1,20 @@
 //! Every rule of Teak and all of its storage, behind the `teak.v1` gRPC services.
 
 mod accounts;
+mod archive;
+mod backup;
 mod books;
 mod cards;
 mod cursor;
 mod error;
+mod exports;
 mod fetch;
 mod files;
 mod folders;
 mod grpc;
 mod highlights;
 mod ids;
+mod imports;
 mod jobs;
 mod library;
 mod limits;
@@ -27,6 +31,7 @@ mod vocabulary;
 mod write;
 
 pub use accounts::FirstKeys;
+pub use backup::{Restored, restore};
 pub use fetch::Policy as FetchPolicy;
 pub use library::{Config, Library};
 pub use limits::{LimitProfile, network};

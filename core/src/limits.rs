@@ -194,6 +194,11 @@ impl Limits {
         all.iter().flat_map(|buckets| &buckets.limiter).for_each(|limiter| limiter.retain_recent());
     }
 
+    /// Whether imports and exports have the caps of a public service.
+    pub fn is_hosted(&self) -> bool {
+        self.profile == LimitProfile::Hosted
+    }
+
     pub fn cards_on(&self, plan: Plan) -> Option<u64> {
         (self.profile == LimitProfile::Hosted && plan != Plan::Pro).then_some(FREE_CARDS)
     }
@@ -201,7 +206,12 @@ impl Limits {
 
 /// Refuses unless the account's plan has room for one more card outside Trash.
 pub async fn check_room(tx: &mut Tx<'_>) -> Result<()> {
-    let (limits, count) = (&tx.library.limits, tx.tally.card_count as u64);
+    check_room_beyond(tx, 0).await
+}
+
+/// As if the account had `imagined` more cards than it has.
+pub async fn check_room_beyond(tx: &mut Tx<'_>, imagined: u64) -> Result<()> {
+    let (limits, count) = (&tx.library.limits, tx.tally.card_count as u64 + imagined);
     if limits.cards_on(Plan::Free).is_none_or(|limit| count < limit) {
         return Ok(());
     }

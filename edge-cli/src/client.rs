@@ -106,7 +106,7 @@ async fn send(
     if !response.headers().get(CONTENT_TYPE).is_some_and(|kind| kind.as_bytes().starts_with(b"application/grpc")) {
         return Err(unreachable(format!("{origin} answered {}, and not as Teak does", response.status())).into());
     }
-    Ok(response.into())
+    Ok(Response::<reqwest::Body>::from(response).map(crate::framing::in_whole_messages))
 }
 
 pub fn too_slow() -> Refusal {

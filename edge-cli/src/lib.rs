@@ -2,6 +2,7 @@
 
 mod client;
 mod commands;
+mod framing;
 mod output;
 #[cfg(all(test, feature = "server"))]
 mod reference;

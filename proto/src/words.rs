@@ -73,6 +73,8 @@ words! {
         Audio = "audio", Document = "document", Palette = "palette", Quote = "quote",
     }
     ContentKind { Article = "article", Document = "document", Transcript = "transcript", Content = "content" }
+    DateOrder { DayFirst = "dmy", MonthFirst = "mdy" }
+    ExportFormat { Archive = "archive", Markdown = "markdown" }
     FieldGroup { Content = "content", Metadata = "metadata", Processing = "processing" }
     FolderColor {
         Gray = "gray", Red = "red", Orange = "orange", Amber = "amber", Green = "green",
@@ -81,6 +83,8 @@ words! {
     FolderKind { Manual = "manual", Smart = "smart" }
     HighlightColor { Yellow = "yellow", Green = "green", Blue = "blue", Pink = "pink" }
     HighlightSource { Reader = "reader", Api = "api", Import = "import" }
+    ImportOutcome { Created = "created", Skipped = "skipped", Failed = "failed" }
+    ImportStatus { Reading = "reading", Running = "running", Completed = "completed", Failed = "failed" }
     Plan { Free = "free", Pro = "pro" }
     RuleRunStatus {
         Running = "running", Done = "done", Undoing = "undoing", Undone = "undone", Superseded = "superseded",

@@ -1,6 +1,7 @@
 //! Benchmarks of the built `teak`, through its public API. `tests/bench` runs them.
 
 mod books;
+mod import;
 mod library;
 mod measure;
 mod reading;
@@ -14,11 +15,12 @@ fn main() -> ExitCode {
     match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
         ["books", epubs] => books::run(Path::new(epubs), books::WORDS),
         ["books", epubs, words] if let Ok(words) = words.parse() => books::run(Path::new(epubs), words),
+        ["import"] => import::run(),
         ["relevance", collection] => relevance::run(Path::new(collection)),
         ["reading", pages] => reading::run(Path::new(pages)),
         ["scale"] => scale::run(),
         _ => {
-            eprintln!("usage: tests/bench books FOLDER [WORDS] | relevance FOLDER | reading FOLDER | scale");
+            eprintln!("usage: tests/bench books FOLDER [WORDS] | import | relevance FOLDER | reading FOLDER | scale");
             return ExitCode::from(2);
         }
     }

@@ -3,10 +3,11 @@
 use std::{
     env, fs,
     path::{Path, PathBuf},
-    time::Instant,
+    thread,
+    time::{Duration, Instant},
 };
 
-use teak_tests::{Stack, StackBuilder};
+use teak_tests::{Stack, StackBuilder, User};
 use tempfile::TempDir;
 
 /// Where a library that is slow to build stays between runs.
@@ -41,6 +42,27 @@ pub fn timed<T>(work: impl FnOnce() -> T) -> (T, f64) {
     (work(), started.elapsed().as_secs_f64() * 1000.0)
 }
 
+/// Times `work`, and reports on the notes that another thread saves meanwhile, with a `pause` after each.
+pub fn timed_beside_saves<T: Send>(
+    user: &User,
+    what: &str,
+    pause: Duration,
+    work: impl FnOnce() -> T + Send,
+) -> (T, f64) {
+    let mut saves = Vec::new();
+    let outcome = thread::scope(|scope| {
+        let worker = scope.spawn(|| timed(work));
+        while saves.is_empty() || !worker.is_finished() {
+            let content = format!("Note {}, saved during the {what}", saves.len());
+            saves.push(timed(|| user.note(&content)).1);
+            thread::sleep(pause);
+        }
+        worker.join().expect("the work succeeds")
+    });
+    report(&format!("save during the {what}"), saves);
+    outcome
+}
+
 pub fn report(what: &str, mut milliseconds: Vec<f64>) {
     milliseconds.sort_by(f64::total_cmp);
     let count = milliseconds.len();
@@ -53,7 +75,12 @@ pub fn report(what: &str, mut milliseconds: Vec<f64>) {
 
 /// `VmRSS` (now) or `VmHWM` (at most) of the server, in MB. Linux only.
 pub fn memory(stack: &Stack, field: &str) -> f64 {
-    let status = fs::read_to_string(format!("/proc/{}/status", stack.core_process().id())).expect("this is Linux");
+    memory_of(stack.core_process().id(), field).expect("this is Linux")
+}
+
+/// The same of any process, unless it has ended.
+pub fn memory_of(process: u32, field: &str) -> Option<f64> {
+    let status = fs::read_to_string(format!("/proc/{process}/status")).ok()?;
     let kib = status.lines().find_map(|line| line.strip_prefix(field)?.split_whitespace().nth(1)?.parse::<f64>().ok());
-    kib.expect("the field exists") * 1024.0 / 1e6
+    Some(kib? * 1024.0 / 1e6)
 }

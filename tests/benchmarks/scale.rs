@@ -3,7 +3,7 @@
 use std::{
     fs,
     io::{self, Read},
-    thread,
+    time::Duration,
 };
 
 use reqwest::blocking::Body;
@@ -12,7 +12,7 @@ use teak_tests::{Reply, Stack, User, eventually, http, query};
 
 use crate::{
     library::{self, CARDS, MARK_TAG, MARK_WORD, MARKED},
-    measure::{copy_of, memory, report, stack_in, timed},
+    measure::{copy_of, memory, report, stack_in, timed, timed_beside_saves},
 };
 
 /// The largest file that Teak takes.
@@ -72,19 +72,9 @@ fn pages(user: &User) {
     report("thousandth page", repeat(&path));
 }
 
-/// Times `work`, and the notes that another thread saves one after another meanwhile.
 fn beside_saves(user: &User, what: &str, work: impl FnOnce() -> Value + Send) -> Value {
-    let mut saves = Vec::new();
-    let (outcome, took) = thread::scope(|scope| {
-        let worker = scope.spawn(|| timed(work));
-        while saves.is_empty() || !worker.is_finished() {
-            let content = format!("Note {}, saved during a {what}", saves.len());
-            saves.push(timed(|| user.note(&content)).1);
-        }
-        worker.join().expect("the work succeeds")
-    });
+    let (outcome, took) = timed_beside_saves(user, what, Duration::ZERO, work);
     println!("{what} over {MARKED} cards: {:.2} s", took / 1000.0);
-    report(&format!("save during the {what}"), saves);
     user.settle();
     outcome
 }

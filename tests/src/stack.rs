@@ -28,6 +28,7 @@ pub const BOOTSTRAP_KEY: &str =
 pub struct StackBuilder {
     settings: Vec<(String, String)>,
     home: Option<PathBuf>,
+    is_on_sqlite: bool,
 }
 
 impl StackBuilder {
@@ -62,7 +63,19 @@ impl StackBuilder {
         Self { home: Some(folder.into()), ..self }
     }
 
+    /// Uses SQLite even in a run on PostgreSQL.
+    pub fn on_sqlite(self) -> Self {
+        Self { is_on_sqlite: true, ..self }
+    }
+
     pub fn start(self) -> Stack {
+        let mut stack = self.unstarted();
+        stack.launch();
+        stack
+    }
+
+    /// A place and a database in which Teak has never run. [`Stack::restart`] starts it.
+    pub fn unstarted(self) -> Stack {
         let scratch = TempDir::new().expect("a temporary folder");
         let watch = self.home.is_none().then(Watch::begin);
         secrets::notice(BOOTSTRAP_KEY.as_bytes());
@@ -70,7 +83,7 @@ impl StackBuilder {
         let rest = free_address();
         let split = env::var_os("TEAK_TEST_SPLIT").is_some();
         let (core, mcp) = if split { (free_address(), free_address()) } else { (rest.clone(), rest.clone()) };
-        let mut stack = Stack {
+        Stack {
             processes: Vec::new(),
             rest_url: format!("http://{rest}"),
             mcp_url: format!("http://{mcp}/mcp"),
@@ -80,13 +93,11 @@ impl StackBuilder {
                 false => vec![(&["up"], rest)],
             },
             settings: self.settings,
-            database: env::var("TEAK_TEST_POSTGRES_URL").ok().map(Database::create),
+            database: env::var("TEAK_TEST_POSTGRES_URL").ok().filter(|_| !self.is_on_sqlite).map(Database::create),
             home,
             scratch,
             watch,
-        };
-        stack.launch();
-        stack
+        }
     }
 }
 
@@ -154,6 +165,21 @@ impl Stack {
             None => self.sqlite().batch_execute(statements).expect("the statements are valid"),
         }
         self.restart(&[]);
+    }
+
+    /// Runs `teak admin restore` into this stack's data folder and database.
+    pub fn restore(&self, backup: &Path) -> Ran {
+        let mut command = teak(&self.home);
+        command.env_remove("TEAK_DATA_DIR").args(["admin", "restore"]).arg(backup);
+        command.arg("--data-dir").arg(self.home.join("data"));
+        if let Some(database) = &self.database {
+            command.arg("--database-url").arg(database.url());
+        }
+        Ran::of(&mut command)
+    }
+
+    pub fn is_on_postgres(&self) -> bool {
+        self.database.is_some()
     }
 
     /// How many rows a table has.

@@ -14,7 +14,7 @@ use reqwest::{
 use serde_json::{Value, json};
 use teak_proto::{Core, edge::FORWARDED_FOR};
 
-use crate::{Ran, Reply, Stack, ToolReply, eventually, secrets, strings, teak};
+use crate::{Ran, Reply, Stack, ToolReply, download, eventually, secrets, strings, teak};
 
 #[derive(Clone)]
 pub struct User {
@@ -144,6 +144,34 @@ impl User {
     pub fn wait_for_book(&self, id: &str) -> Value {
         let path = format!("/me/books/{id}");
         eventually("the book to be read", || Some(self.get(&path).ok()).filter(|book| book["isBeingRead"] == false))
+    }
+
+    /// A request that imports a file, to finish by hand.
+    pub fn import_request(&self, parameters: &[(&str, &str)], file: impl AsRef<[u8]>) -> RequestBuilder {
+        let (request, bytes) = (self.request(Method::POST, &query("/v1/imports", parameters)), file.as_ref().to_vec());
+        request.header("content-type", "application/octet-stream").header("content-length", bytes.len()).body(bytes)
+    }
+
+    /// Imports a file, and waits for the end.
+    pub fn import(&self, parameters: &[(&str, &str)], file: impl AsRef<[u8]>) -> Reply {
+        Reply::to(self.import_request(parameters, file))
+    }
+
+    /// Exports the account, and gives the ZIP.
+    #[track_caller]
+    pub fn export(&self, format: &str) -> Vec<u8> {
+        self.post("/v1/exports", json!({ "format": format })).status(202);
+        download(self.wait_for_export()["downloadUrl"].as_str().expect("a ready export has a URL"))
+    }
+
+    /// The newest export, once it is ready.
+    #[track_caller]
+    pub fn wait_for_export(&self) -> Value {
+        let has_ended = |job: &Value| job["status"] != "pending" && job["status"] != "running";
+        let job =
+            eventually("the export", || Some(self.get("/v1/exports/latest").ok()["job"].take()).filter(has_ended));
+        assert_eq!(job["status"], "ready", "{job}");
+        job
     }
 
     /// The text of each part of an upload's chapter.

@@ -239,7 +239,10 @@ fn schemathesis_finds_no_server_error_and_no_answer_outside_the_schema() {
         user.get("/me/review-questions/due").ok()["items"][0]["id"],
         vocabulary::add(&user, &["neap"])[0]["id"],
     ]);
+    let import = user.import(&[], "url\nhttps://example.com/imported\njavascript:void(0)\n").ok();
+    user.export("archive");
     let variables = [
+        ("IMPORT", text(&import["id"])),
         ("EDITION", text(&edition["slug"])),
         ("SPARE_BOOK", Book::harbour(&user).id),
         ("KEY", user.key.clone().expect("the user has a key")),

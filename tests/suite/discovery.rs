@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use teak_tests::{Reply, Stack, User, strings};
 
 /// Routes that clients of the contract look for.
-const PROMISED: [(&str, &str); 22] = [
+const PROMISED: [(&str, &str); 27] = [
     ("GET", "/v1/me"),
     ("GET POST", "/v1/cards"),
     ("GET", "/v1/cards/search"),
@@ -30,6 +30,11 @@ const PROMISED: [(&str, &str); 22] = [
     ("POST DELETE", "/v1/folders/:folderId/cards"),
     ("GET", "/v1/folders/:folderId/rule-runs/:runId"),
     ("POST", "/v1/folders/:folderId/rule-runs/:runId/undo"),
+    ("POST", "/v1/exports"),
+    ("GET", "/v1/exports/latest"),
+    ("POST", "/v1/imports"),
+    ("GET", "/v1/imports/:importId"),
+    ("GET", "/v1/imports/:importId/remarks"),
 ];
 
 /// The routes for books. `*` stands for any parameter.

@@ -85,6 +85,7 @@ macro_rules! calls {
 
 // After the macro, which it uses.
 mod books;
+mod moving;
 
 fn streamed<T>(message: T) -> impl Stream<Item = T> {
     stream::iter([message])
@@ -116,6 +117,7 @@ struct Things {
     snapshot: String,
     thumbnail: String,
     shelf: books::Shelf,
+    moves: moving::Moves,
 }
 
 fn text(value: &Value) -> String {
@@ -157,6 +159,7 @@ impl Things {
             place: reserve(user, &name, "text/plain", 5).ok(),
             unclaimed,
             shelf: books::Shelf::of(user, word, edition),
+            moves: moving::Moves::of(user, word),
         }
     }
 
@@ -174,6 +177,7 @@ impl Things {
             format!("/v1/cards/{}/highlights", self.link),
             format!("/v1/folders/{}/rule-runs/{}", self.folder, self.run),
             format!("/v1/tags/operations/{}", self.operation),
+            format!("/v1/imports/{}", self.moves.import),
         ];
         paths.iter().chain(&self.shelf.paths()).map(|path| user.get(path).ok()).collect()
     }
@@ -387,6 +391,7 @@ fn no_rpc_shows_or_changes_more_than_its_caller_may() {
         theirs.link.as_str(),
         theirs.trashed.as_str(),
         theirs.shelf.book.as_str(),
+        theirs.moves.export.as_str(),
     ];
 
     let callers =
@@ -397,6 +402,7 @@ fn no_rpc_shows_or_changes_more_than_its_caller_may() {
         let mut calls = call_everything(&core, &theirs, &mine);
         calls.extend(books::call_books(&core, &theirs.shelf, &mine.shelf));
         calls.extend(books::call_study(&core, &theirs.shelf, &mine.shelf));
+        calls.extend(moving::call_moving(&core, &theirs.moves));
         other.settle();
         calls.extend(leave(&core));
         assert_eq!(rpcs_without_a_row(&calls), Vec::<String>::new(), "these need a row in `call_everything`");
@@ -415,6 +421,8 @@ fn no_rpc_shows_or_changes_more_than_its_caller_may() {
     assert_eq!(theirs.as_seen_by(&owner), before);
     put(&theirs.place, "text/plain", "12345").ok();
     owner.save(theirs.unclaimed);
+    assert_eq!(owner.wait_for_export()["id"], theirs.moves.export);
+    crate::moving::start(&owner, &theirs.moves.unclaimed).unwrap();
     owner.post("/me/books", json!({ "fileKey": theirs.shelf.unclaimed })).status(202);
     owner.post(&format!("/me/books/{}/restore", theirs.shelf.trashed), json!({})).ok();
 }

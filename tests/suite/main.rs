@@ -1,5 +1,6 @@
 //! The black-box suite: one binary that drives the built commands.
 
+mod account;
 mod bad_files;
 mod books;
 mod bulk;
@@ -27,6 +28,7 @@ mod login_cli;
 mod mcp_protocol;
 mod mcp_tools;
 mod meaning;
+mod moving;
 mod oauth;
 mod oauth_clients;
 mod organising_cli;

@@ -2,7 +2,8 @@
 
 use std::{
     env,
-    io::{self, Read, Write},
+    fs::File,
+    io::{self, BufWriter, Read, Write},
     thread,
     time::Duration,
 };
@@ -10,7 +11,7 @@ use std::{
 use anyhow::{Context, Result, anyhow};
 use serde::{Deserialize, Serialize};
 
-use crate::{Format, Source, book, document, page, picture, sound};
+use crate::{Format, Source, book, document, import, page, picture, sound};
 
 /// Not an argument, since a page's address is nobody else's business.
 pub const TASK_VARIABLE: &str = "TEAK_EXTRACT_TASK";
@@ -44,6 +45,8 @@ pub enum Task {
         from: Duration,
         length: Duration,
     },
+    /// Its entries are too many for memory, and go to the file that stands in for standard error.
+    Import(import::Options),
 }
 
 impl Task {
@@ -52,11 +55,16 @@ impl Task {
         Duration::from_secs(match self {
             Self::Page { .. } | Self::Picture(_) => 30,
             Self::Waveform => 300,
+            Self::Import(_) => 30 * 60,
             _ => 120,
         })
     }
 
-    fn run(self, bytes: Vec<u8>) -> Result<Vec<u8>> {
+    fn run(self) -> Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        if !matches!(self, Self::Import(_)) {
+            io::stdin().read_to_end(&mut bytes)?;
+        }
         match self {
             Self::Page { url, is_snapshot: true, .. } => encode(page::read_snapshot(&bytes, &url)),
             Self::Page { url, charset, .. } => encode(page::read(&page::decode(&bytes, charset.as_deref()), &url)),
@@ -68,8 +76,18 @@ impl Task {
             Self::TextInPicture(source) => encode(picture::text_in(bytes, source)),
             Self::Waveform => encode(sound::waveform(&bytes.into())),
             Self::Samples { from, length } => encode(sound::samples(&bytes.into(), from, length)),
+            Self::Import(options) => encode(import::read(input_file()?, &options, &mut BufWriter::new(io::stderr()))),
         }
     }
+}
+
+/// Standard input as the file that it is, so that a reader can seek in it.
+fn input_file() -> io::Result<File> {
+    #[cfg(unix)]
+    let input = std::os::fd::AsFd::as_fd(&io::stdin()).try_clone_to_owned();
+    #[cfg(windows)]
+    let input = std::os::windows::io::AsHandle::as_handle(&io::stdin()).try_clone_to_owned();
+    input.map(File::from)
 }
 
 fn encode<T: Serialize>(outcome: Result<T>) -> Result<Vec<u8>> {
@@ -81,9 +99,7 @@ pub fn serve() -> Result<()> {
     let task: Task = serde_json::from_str(&env::var(TASK_VARIABLE).context("only Teak's server runs this command")?)?;
     #[cfg(unix)]
     confine(task.time_limit());
-    let mut bytes = Vec::new();
-    io::stdin().read_to_end(&mut bytes)?;
-    let worker = thread::Builder::new().stack_size(STACK).spawn(move || task.run(bytes))?;
+    let worker = thread::Builder::new().stack_size(STACK).spawn(move || task.run())?;
     let result = worker.join().unwrap_or_else(|_| encode::<()>(Err(anyhow!("it is damaged"))))?;
     io::stdout().write_all(&result)?;
     Ok(io::stdout().flush()?)

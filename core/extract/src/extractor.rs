@@ -17,6 +17,7 @@ use crate::{
     Book, Document, Format, Page, Picture, Source, Waveform,
     book::pdf::Leaves,
     child::{MAX_MEMORY, TASK_VARIABLE, Task},
+    import,
 };
 
 /// How many times its processor time a task may take on the clock.
@@ -96,7 +97,19 @@ impl Extractor {
         self.run(input, Task::Samples { from, length }).await
     }
 
-    async fn run<T: DeserializeOwned>(&self, mut input: &File, task: Task) -> Outcome<T> {
+    /// The file that comes back is rewound, and has an [`import::Entry`] as JSON on each line.
+    pub async fn import(&self, input: &File, options: import::Options) -> Outcome<(import::Summary, File)> {
+        let mut entries = tempfile::tempfile()?;
+        let outcome = self.run_into(input, Task::Import(options), entries.try_clone()?.into()).await?;
+        entries.rewind()?;
+        Ok(outcome.map(|summary| (summary, entries)))
+    }
+
+    async fn run<T: DeserializeOwned>(&self, input: &File, task: Task) -> Outcome<T> {
+        self.run_into(input, task, Stdio::null()).await
+    }
+
+    async fn run_into<T: DeserializeOwned>(&self, mut input: &File, task: Task, stderr: Stdio) -> Outcome<T> {
         let is_slow = !matches!(task, Task::Page { .. } | Task::Picture(_));
         let _turn = self.turns[usize::from(is_slow)].acquire().await;
         input.rewind()?;
@@ -111,7 +124,7 @@ impl Extractor {
             .env(TASK_VARIABLE, serde_json::to_string(&task)?)
             .stdin(input.try_clone()?)
             .stdout(Stdio::piped())
-            .stderr(Stdio::null())
+            .stderr(stderr)
             .kill_on_drop(true);
         #[cfg(unix)]
         command.process_group(0);

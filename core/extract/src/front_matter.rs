@@ -1,6 +1,13 @@
 //! The YAML at the top of a Markdown file.
 
-use yaml_rust2::{Yaml, YamlLoader, yaml::Hash};
+use yaml_rust2::{
+    Yaml, YamlLoader,
+    scanner::{Scanner, TokenType},
+    yaml::Hash,
+};
+
+/// Each is a copy, so a few lines of aliases to aliases would fill the memory.
+const MAX_ALIASES: usize = 8;
 
 #[derive(Default)]
 pub struct FrontMatter(Hash);
@@ -11,10 +18,19 @@ impl FrontMatter {
         let parsed = || {
             let (yaml, after) = markdown.strip_prefix("---\n")?.split_once("\n---")?;
             let (rest_of_line, body) = after.split_once('\n').unwrap_or((after, ""));
+            let aliases = Scanner::new(yaml.chars()).filter(|token| matches!(token.1, TokenType::Alias(_)));
+            if aliases.count() > MAX_ALIASES {
+                return None;
+            }
             let fields = YamlLoader::load_from_str(yaml).ok()?.pop()?.into_hash()?;
             rest_of_line.trim().is_empty().then_some((Self(fields), body))
         };
         parsed().unwrap_or((Self::default(), markdown))
+    }
+
+    /// How many fields have a value.
+    pub fn filled(&self) -> usize {
+        self.0.values().filter(|value| !value.is_null() && value.as_vec().is_none_or(|list| !list.is_empty())).count()
     }
 
     /// The value of the first of these fields that there is, in any case.

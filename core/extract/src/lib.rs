@@ -7,6 +7,7 @@ mod child;
 mod document;
 mod extractor;
 mod front_matter;
+pub mod import;
 pub mod markdown;
 mod page;
 mod picture;

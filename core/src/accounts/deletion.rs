@@ -6,7 +6,7 @@ use teak_proto::{Reason, pb};
 
 use super::{Actor, users};
 use crate::{
-    Library,
+    Library, backup,
     error::{Result, refuse},
     files,
     jobs::{self, Job, Kind, Next},
@@ -64,6 +64,9 @@ pub async fn step(tx: &mut Tx<'_>, job: &Job) -> Result<Next> {
     }
     if let Some(book) = records::first(tx.db, job.owner, sql!("TRUE")).await? {
         return tx.erase_book(&book).await.map(|()| Next::From(0));
+    }
+    if backup::is_under_way(tx.db).await? {
+        return Ok(Next::Later { wait: Duration::from_secs(5), was_attempt: false });
     }
     // Files are removed after the commit, and their rows need the account's until then.
     if files::cleanup::discard(tx.db, sql!("owner = ?", job.owner)).await? > 0 {

@@ -150,7 +150,7 @@ async fn store(
     tx.tally.languages |= contents.language;
     let mut book = Book { contents: Some(Contents { read_at: tx.now, ..contents }), error: None, ..before.clone() };
     book.file = book.incoming.take().unwrap_or(book.file);
-    if before.contents.is_none() {
+    if book.slug == book.id {
         book.slug = slugs::of_book(tx, &book.title()).await?;
     }
     tx.put_book(Some(&before), &book).await?;

@@ -7,7 +7,7 @@ mod excerpt;
 pub mod index;
 pub mod ingest;
 pub mod search;
-mod slugs;
+pub mod slugs;
 pub mod storage;
 pub mod uploads;
 

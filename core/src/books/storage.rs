@@ -19,8 +19,6 @@ use crate::{
     write::Tx,
 };
 
-const EXTENSIONS: [&str; 5] = ["epub", "pdf", "md", "markdown", "txt"];
-
 impl Tx<'_> {
     /// Stores a book with what follows from it: its files, its job and the words of its title.
     pub async fn put_book(&mut self, before: Option<&Book>, book: &Book) -> Result<()> {
@@ -49,14 +47,27 @@ impl Tx<'_> {
     }
 }
 
-pub async fn reserve(library: &Library, actor: &Actor, file_name: &str, size: u64) -> Result<pb::Upload> {
+/// A book file's name as it is stored, and its MIME type.
+pub fn described(file_name: &str) -> Result<(&str, &'static str)> {
     let name = text::cut(file_name.rsplit(['/', '\\']).next().unwrap_or_default().trim(), 255);
-    let (stem, extension) = name.rsplit_once('.').unwrap_or_default();
-    if stem.is_empty() || !EXTENSIONS.contains(&extension.to_lowercase().as_str()) {
-        let message = format!("fileName: a book's name must end in .{}", EXTENSIONS.join(", ."));
-        return Err(refuse(Reason::UnsupportedType, message));
+    let extension = name.rsplit_once('.').filter(|(stem, _)| !stem.is_empty()).unwrap_or_default().1;
+    match extension.to_lowercase().as_str() {
+        "epub" => Ok((name, "application/epub+zip")),
+        "pdf" => Ok((name, "application/pdf")),
+        "md" | "markdown" => Ok((name, "text/markdown")),
+        "txt" => Ok((name, "text/plain")),
+        _ => Err(refuse(
+            Reason::UnsupportedType,
+            "fileName: a book's name must end in .epub, .pdf, .md, .markdown or .txt",
+        )),
     }
-    library.write(actor, async |tx| upload::reserve_book(tx, name, size).await).await
+}
+
+pub async fn reserve(library: &Library, actor: &Actor, file_name: &str, size: u64) -> Result<pb::Upload> {
+    let (name, mime_type) = described(file_name)?;
+    library
+        .write(actor, async |tx| upload::reserve_any(tx, Purpose::Book, name, mime_type, size, upload::MAX_BYTES).await)
+        .await
 }
 
 /// An upload that no book has yet.

@@ -22,7 +22,7 @@ pub async fn create_upload(
     Ok(pb::CreateBookUploadResponse { upload: Some(upload) })
 }
 
-fn tidy_tags(sent: &[String]) -> Result<Vec<String>> {
+pub fn tidy_tags(sent: &[String]) -> Result<Vec<String>> {
     // A search names tags with commas between them, so one with a comma could never be asked for.
     tags::tidy(sent.iter().flat_map(|tag| tag.split(',')).map(tags::fold))
 }

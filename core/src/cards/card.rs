@@ -75,6 +75,8 @@ pub struct Details {
     /// What is left to read. A card has a job for it exactly while this is set.
     pub reading: Option<Reading>,
     pub refreshed_at: Option<i64>,
+    /// A hash of the entry that it was imported from, unless its link tells it apart.
+    pub origin: Option<i64>,
 }
 
 impl Card {

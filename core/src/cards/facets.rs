@@ -25,6 +25,8 @@ pub enum Facet {
     SameLink,
     /// The id of a card that this one names.
     LinksTo,
+    /// What it was imported from.
+    Origin,
     Hex,
     Hue,
     Style,
@@ -40,6 +42,7 @@ impl From<Facet> for Sql {
             Facet::Folder => "folder",
             Facet::SameLink => "link",
             Facet::LinksTo => "to",
+            Facet::Origin => "origin",
             Facet::Hex => "hex",
             Facet::Hue => "hue",
             Facet::Style => "style",
@@ -66,6 +69,7 @@ pub fn of(card: &Card) -> BTreeSet<(Facet, String)> {
     facets.extend(details.found.preview.category.clone().map(|category| (Facet::Category, category)));
     facets.extend(details.folders.iter().map(|id| (Facet::Folder, id.clone())));
     facets.extend(links::named_in(&card.content).map(|id| (Facet::LinksTo, id.to_owned())));
+    facets.extend(details.origin.map(|origin| (Facet::Origin, origin.to_string())));
     let page = details.url.as_ref().or(details.source_url.as_ref()).and_then(|url| web_url::parse(url));
     facets.extend(page.iter().map(|url| (Facet::Site, web_url::site(url))));
     let link = page.filter(|_| card.kind == CardType::Link && details.url.is_some());

@@ -11,24 +11,28 @@ use crate::{
 pub const MAX_CONTENT_BYTES: usize = 512 << 10;
 const MAX_NOTES_BYTES: usize = 256 << 10;
 
-fn within(name: &str, text: &str, max_bytes: usize) -> Result<()> {
-    if text.len() > max_bytes {
+fn within(name: &str, bytes: usize, max_bytes: usize) -> Result<()> {
+    if bytes > max_bytes {
         return Err(refuse(Reason::ContentTooLarge, format!("{name}: may hold at most {} KiB", max_bytes >> 10)));
     }
     Ok(())
 }
 
 pub fn check_content(content: &str) -> Result<()> {
-    within("content", content, MAX_CONTENT_BYTES)
+    check_content_size(content.len())
+}
+
+pub fn check_content_size(bytes: usize) -> Result<()> {
+    within("content", bytes, MAX_CONTENT_BYTES)
 }
 
 pub fn notes(notes: &str) -> Result<Option<String>> {
-    within("notes", notes.trim(), MAX_NOTES_BYTES)?;
+    within("notes", notes.trim().len(), MAX_NOTES_BYTES)?;
     Ok(text::non_blank(notes).map(Into::into))
 }
 
 /// An address alone becomes the content, so it has the same limit.
 pub fn url(url: &str) -> Result<String> {
-    within("url", url, MAX_CONTENT_BYTES)?;
+    within("url", url.len(), MAX_CONTENT_BYTES)?;
     web_url::field("url", url, MAX_CONTENT_BYTES)
 }

@@ -4,7 +4,7 @@ use std::{collections::HashSet, sync::LazyLock};
 
 use anyhow::Context;
 use diesel::sql_types::Text;
-use regex::Regex;
+use regex::{Captures, Regex};
 use teak_proto::pb::{self, CardType};
 
 use super::{Card, Details, Facet, card::plain_line};
@@ -17,10 +17,20 @@ use crate::{
 const MAX_SHOWN: usize = 100;
 const MAX_TITLE_CHARS: usize = 120;
 
+static TOKEN: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\[\[[^\n]*?\|teak:([A-Za-z0-9_-]{1,64})\]\]").unwrap());
+
+/// Puts what `replacement` makes of each link's label and id in its place.
+pub fn rewritten(content: &str, replacement: impl Fn(&str, &str) -> String) -> String {
+    let rewritten = TOKEN.replace_all(content, |token: &Captures| {
+        // The match may begin at an ordinary wiki link earlier in the line.
+        let (before, label) = token[0].rsplit_once('|').unwrap_or_default().0.rsplit_once("[[").unwrap_or_default();
+        format!("{before}{}", replacement(label, &token[1]))
+    });
+    rewritten.into_owned()
+}
+
 /// The ids that a text names, each once, in order.
 pub fn named_in(content: &str) -> impl Iterator<Item = &str> {
-    static TOKEN: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r"\[\[[^\n]*?\|teak:([A-Za-z0-9_-]{1,64})\]\]").unwrap());
     let mut seen = HashSet::new();
     TOKEN.captures_iter(content).filter_map(|token| Some(token.get(1)?.as_str())).filter(move |id| seen.insert(*id))
 }

@@ -12,7 +12,7 @@ use crate::{
     write::Tx,
 };
 
-const MAX_PINS: i64 = 12;
+pub const MAX_PINS: i64 = 12;
 
 pub async fn set(tx: &mut Tx<'_>, card: &mut Card, pinned: bool) -> Result<()> {
     if !pinned {
@@ -35,6 +35,16 @@ pub async fn set(tx: &mut Tx<'_>, card: &mut Card, pinned: bool) -> Result<()> {
         card.pin_position = Some(first.map_or(0, |first| first - 1));
     }
     Ok(())
+}
+
+/// Pins a card behind the others, and says whether there was room.
+pub async fn append(tx: &mut Tx<'_>, card: &mut Card) -> Result<bool> {
+    let positions = sql!("SELECT pin_position FROM cards WHERE owner = ? AND pin_position IS NOT NULL", tx.owner());
+    let positions = positions.integers(tx.db).await?;
+    if card.pin_position.is_none() && (positions.len() as i64) < MAX_PINS {
+        card.pin_position = Some(positions.into_iter().max().map_or(0, |last| last + 1));
+    }
+    Ok(card.pin_position.is_some())
 }
 
 pub async fn reorder(

@@ -1,17 +1,39 @@
 //! Removing files. A row is marked first and deleted last, so a crash in between leaves nothing behind for good.
 
-use diesel::sql_types::Text;
+use diesel::{
+    Queryable,
+    sql_types::{Bool, Text},
+};
 use object_store::ObjectStoreExt;
 
-use super::{DISCARDED, location};
+use super::{DISCARDED, Purpose, RESERVED, STORED, WRITING, location};
 use crate::{
-    Library,
+    Library, backup,
     error::Result,
     ids::DAY,
     store::{Db, Sql, sql},
 };
 
 const UNCLAIMED_KEPT_FOR: i64 = DAY;
+
+/// A file that is stored, and not discarded.
+#[derive(Queryable)]
+pub struct Kept {
+    pub key: String,
+    /// What Teak makes counts as stored before its bytes are, and is claimed only after.
+    pub may_be_unwritten: bool,
+}
+
+pub async fn kept(db: &mut Db) -> Result<Vec<Kept>> {
+    sql!("SELECT key, holder IS NULL AND purpose = ? FROM files WHERE state = ?", Purpose::Made.word(), STORED)
+        .rows::<(Text, Bool), Kept>(db)
+        .await
+}
+
+/// Lets every upload that was being written be sent again.
+pub async fn release_unwritten(db: &mut Db) -> Result<()> {
+    sql!("UPDATE files SET state = ? WHERE holder IS NULL AND state = ?", RESERVED, WRITING).execute(db).await.map(drop)
+}
 
 pub async fn discard(db: &mut Db, which: Sql) -> Result<usize> {
     sql!("UPDATE files SET state = ?, holder = NULL WHERE ?", DISCARDED, which).execute(db).await
@@ -41,9 +63,15 @@ pub async fn try_to_remove_discarded(library: &Library) {
     }
 }
 
+/// Does nothing while a backup runs, which calls it when it ends.
 pub async fn remove_discarded(library: &Library) -> Result<()> {
     let keys = sql!("SELECT key FROM files WHERE holder IS NULL AND state = ?", DISCARDED);
-    for key in library.store.read(async |db| keys.rows::<Text, String>(db).await).await? {
+    let removable = library.store.read(async |db| {
+        // In this order, a backup that begins after the check cannot name any of these keys.
+        let keys = keys.rows::<Text, String>(db).await?;
+        Ok(if backup::is_under_way(db).await? { Vec::new() } else { keys })
+    });
+    for key in removable.await? {
         let objects = &library.files.objects;
         match objects.delete(&location(&key)).await {
             Ok(()) | Err(object_store::Error::NotFound { .. }) => {}

@@ -18,7 +18,11 @@ pub fn url(library: &Library, key: &str, name: &str) -> String {
 }
 
 pub fn url_lasting(library: &Library, key: &str, name: &str, at_least: i64) -> String {
-    let token = Access::Read.token(library, key, (ids::now() / HOUR + 1) * HOUR + at_least);
+    url_until(library, key, name, (ids::now() / HOUR + 1) * HOUR + at_least)
+}
+
+pub fn url_until(library: &Library, key: &str, name: &str, expires_at: i64) -> String {
+    let token = Access::Read.token(library, key, expires_at);
     let name: String = url::form_urlencoded::byte_serialize(name.replace(' ', "-").as_bytes()).collect();
     format!("{}/files/cards/stored/file/{key}/{name}?token={token}", library.config.public_url)
 }

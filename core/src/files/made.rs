@@ -6,10 +6,9 @@ use std::{
 };
 
 use diesel_async::RunQueryDsl;
-use object_store::buffered::BufWriter;
-use tokio::io::{AsyncRead, AsyncWriteExt};
+use tokio::io::AsyncRead;
 
-use super::{Purpose, STORED, Stored, location, upload::PART_BYTES};
+use super::{Purpose, STORED, Stored};
 use crate::{Library, error::Result, ids, store::schema::files};
 
 /// Files on their way to a card. Each has its key at once, and is written by [`Self::store`].
@@ -32,6 +31,15 @@ impl Made {
     pub fn add_file(&mut self, stem: &str, mime_type: &str, mut file: File) -> Result<String> {
         file.rewind()?;
         Ok(self.push(stem, mime_type, file.metadata()?.len(), Box::new(tokio::fs::File::from_std(file))))
+    }
+
+    /// For a file that comes with a name and a purpose, as if it had been uploaded.
+    pub fn add_as(&mut self, purpose: Purpose, name: &str, mime_type: &str, etag: &str, file: File) -> Result<String> {
+        let key = self.add_file("", mime_type, file)?;
+        if let Some(row) = self.rows.last_mut() {
+            (row.purpose, row.name, row.etag) = (purpose.word().into(), name.into(), Some(etag.into()));
+        }
+        Ok(key)
     }
 
     fn push(&mut self, stem: &str, mime_type: &str, size: u64, body: Box<dyn AsyncRead + Send + Unpin>) -> String {
@@ -62,10 +70,7 @@ impl Made {
         });
         recorded.await?;
         for (row, mut body) in rows.iter().zip(bodies) {
-            let object = BufWriter::with_capacity(library.files.objects.clone(), location(&row.key), PART_BYTES);
-            let mut object = object.with_max_concurrency(2);
-            tokio::io::copy(&mut body, &mut object).await?;
-            object.shutdown().await?;
+            library.files.write(&row.key, &mut body).await?;
         }
         Ok(rows.into_iter().map(|row| row.key).collect())
     }

@@ -7,7 +7,12 @@ pub mod formats;
 pub mod made;
 pub mod upload;
 
-use std::{fs::File, io::Write, path::Path, sync::Arc};
+use std::{
+    fs::File,
+    io::{Seek, Write},
+    path::Path,
+    sync::Arc,
+};
 
 use anyhow::Context;
 use base64::{Engine, prelude::BASE64_URL_SAFE_NO_PAD};
@@ -16,8 +21,9 @@ use diesel::prelude::*;
 use diesel_async::RunQueryDsl;
 use futures_util::TryStreamExt;
 use hmac::Mac;
-use object_store::{ObjectStoreExt, local::LocalFileSystem};
+use object_store::{GetResultPayload, ObjectStoreExt, buffered::BufWriter, local::LocalFileSystem};
 use teak_proto::{Reason, pb};
+use tokio::io::{AsyncRead, AsyncWriteExt};
 
 use crate::{
     Library,
@@ -36,6 +42,7 @@ const DISCARDED: &str = "discarded";
 pub enum Purpose {
     Card,
     Book,
+    Import,
     Thumbnail,
     Snapshot,
     Made,
@@ -46,6 +53,7 @@ impl Purpose {
         match self {
             Self::Card => "card",
             Self::Book => "book",
+            Self::Import => "import",
             Self::Thumbnail => "thumbnail",
             Self::Snapshot => "snapshot",
             Self::Made => "made",
@@ -70,14 +78,30 @@ impl Files {
         Ok(self.objects.get(&location(key)).await?.bytes().await?)
     }
 
-    /// A copy with no name on this machine, for a parser to read.
+    /// The file on this machine, to read: the stored one if it is here, and otherwise a copy with no name.
     pub async fn local_copy(&self, key: &str) -> Result<File> {
-        let mut chunks = self.objects.get(&location(key)).await?.into_stream();
+        let mut chunks = match self.objects.get(&location(key)).await?.payload {
+            GetResultPayload::File(file, _) => return Ok(file),
+            GetResultPayload::Stream(chunks) => chunks,
+        };
         let mut copy = tempfile::tempfile()?;
         while let Some(chunk) = chunks.try_next().await? {
             copy.write_all(&chunk)?;
         }
+        copy.rewind()?;
         Ok(copy)
+    }
+
+    /// Stores a file from where it stands to its end.
+    pub async fn put(&self, key: &str, file: File) -> Result<()> {
+        self.write(key, &mut tokio::fs::File::from_std(file)).await
+    }
+
+    async fn write(&self, key: &str, body: &mut (impl AsyncRead + Unpin)) -> Result<()> {
+        let object = BufWriter::with_capacity(self.objects.clone(), location(key), upload::PART_BYTES);
+        let mut object = object.with_max_concurrency(2);
+        tokio::io::copy(body, &mut object).await?;
+        Ok(object.shutdown().await?)
     }
 }
 
@@ -110,7 +134,7 @@ impl Stored {
         Self { key, owner, state, purpose, name, mime_type, size, etag: None, holder: None, created_at }
     }
 
-    async fn load(db: &mut Db, key: &str) -> Result<Option<Self>> {
+    pub async fn load(db: &mut Db, key: &str) -> Result<Option<Self>> {
         Ok(files::table.find(key).get_result(db).await.optional()?)
     }
 

@@ -80,20 +80,20 @@ pub async fn create_for_snapshot(
     Ok(pb::CreateSnapshotUploadResponse { upload: Some(upload) })
 }
 
-pub async fn reserve_book(tx: &mut Tx<'_>, name: &str, size: u64) -> Result<pb::Upload> {
-    let mime_type = match name.to_lowercase().rsplit('.').next() {
-        Some("epub") => "application/epub+zip",
-        Some("pdf") => "application/pdf",
-        Some("txt") => "text/plain",
-        _ => "text/markdown",
-    };
+pub async fn reserve_any(
+    tx: &mut Tx<'_>,
+    purpose: Purpose,
+    name: &str,
+    mime_type: &str,
+    size: u64,
+    max_bytes: u64,
+) -> Result<pb::Upload> {
     match size {
         0 => Err(invalid("fileSize: the file is empty")),
-        1..=MAX_BYTES => {
-            reserve(tx, Stored::reserved(tx.owner(), Purpose::Book, name.into(), mime_type.into(), size), MAX_BYTES)
-                .await
+        _ if size > max_bytes => {
+            Err(refuse(Reason::FileTooLarge, format!("fileSize: such a file may have at most {} MiB", max_bytes >> 20)))
         }
-        _ => Err(refuse(Reason::FileTooLarge, format!("fileSize: a book may have at most {} MiB", MAX_BYTES >> 20))),
+        _ => reserve(tx, Stored::reserved(tx.owner(), purpose, name.into(), mime_type.into(), size), max_bytes).await,
     }
 }
 
@@ -205,8 +205,7 @@ async fn store(library: &Library, file: &Stored, first: Bytes, mut parts: Parts)
 /// Lets an upload that a crash cut off be sent again, when no other core can still be writing it.
 pub async fn release_abandoned(library: &Library) -> Result<()> {
     if library.store.is_exclusive() {
-        let release = sql!("UPDATE files SET state = ? WHERE holder IS NULL AND state = ?", RESERVED, WRITING);
-        library.store.transact(async |db| release.execute(db).await).await?;
+        library.store.transact(super::cleanup::release_unwritten).await?;
     }
     Ok(())
 }

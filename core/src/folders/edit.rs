@@ -17,11 +17,11 @@ use crate::{
     write::Tx,
 };
 
-const MAX_FOLDERS: usize = 500;
-const MAX_WITH_RULES: usize = 50;
-const MAX_NAME_CHARS: usize = 300;
+pub const MAX_FOLDERS: usize = 500;
+pub const MAX_WITH_RULES: usize = 50;
+pub const MAX_NAME_CHARS: usize = 300;
 const MAX_QUERY_CHARS: usize = 500;
-const MAX_AUTO_TAGS: usize = 10;
+pub const MAX_AUTO_TAGS: usize = 10;
 
 pub async fn create(
     library: &Library,

@@ -1,5 +1,6 @@
 //! Folders: manual ones, which hold the cards put in them, and smart ones, which hold what a query matches.
 
+pub mod archived;
 pub mod edit;
 pub mod members;
 pub mod rules;

@@ -14,10 +14,11 @@ use super::{Api, health};
 use crate::{
     Library,
     accounts::{Actor, deletion, keys, profile, users},
+    backup,
     books::{self, catalog, uploads},
     cards,
     error::Result,
-    files, folders, highlights, jobs, reading, search,
+    exports, files, folders, highlights, imports, jobs, reading, search,
     sign_in::{
         self, devices, links,
         oauth::{authorize, clients, grants},
@@ -43,7 +44,7 @@ macro_rules! services {
         $answer(&$api.0, &actor, message).await?
     }};
     ($($module:ident::$service:ident as $server:ident {
-        $($rpc:ident($input:ident) -> $output:ident: $scope:ident => $answer:path;)+
+        $($rpc:ident($input:ident) -> $output:ident: $scope:ident => $answer:path;)*
         $({ $($streaming:tt)+ })?
     })+) => {
         $(#[tonic::async_trait]
@@ -51,7 +52,7 @@ macro_rules! services {
             async fn $rpc(&self, request: Request<pb::$input>) -> Result<Response<pb::$output>, Status> {
                 Ok(Response::new(services!(@answer self, request, $scope, $answer)))
             }
-        )+ $($($streaming)+)?})+
+        )* $($($streaming)+)?})+
 
         pub fn add_to(routes: Routes, api: &Api) -> Routes {
             routes$(.add_service(pb::$module::$server::new(api.clone()).max_decoding_message_size(MAX_MESSAGE_BYTES)))+
@@ -218,6 +219,26 @@ services! {
         share_chapter(ShareChapterRequest) -> ShareChapterResponse: Write => checkpoints::share;
         save_checkpoint(SaveCheckpointRequest) -> SaveCheckpointResponse: Write => checkpoints::save;
         list_checkpoints(ListCheckpointsRequest) -> ListCheckpointsResponse: Read => checkpoints::list;
+    }
+    import_service_server::ImportService as ImportServiceServer {
+        create_import_upload(CreateImportUploadRequest) -> CreateImportUploadResponse: Write => imports::create_upload;
+        start_import(StartImportRequest) -> StartImportResponse: Write => imports::start;
+        get_import(GetImportRequest) -> GetImportResponse: Read => imports::report::get;
+        list_import_remarks(ListImportRemarksRequest) -> ListImportRemarksResponse: Read => imports::report::remarks;
+    }
+    export_service_server::ExportService as ExportServiceServer {
+        start_export(StartExportRequest) -> StartExportResponse: Write => exports::start;
+        get_latest_export(GetLatestExportRequest) -> GetLatestExportResponse: Read => exports::latest;
+    }
+    backup_service_server::BackupService as BackupServiceServer {
+        {
+            type TakeBackupStream = BoxStream<'static, Result<pb::TakeBackupResponse, Status>>;
+
+            async fn take_backup(&self, request: Request<pb::TakeBackupRequest>) -> Result<Response<Self::TakeBackupStream>, Status> {
+                self.admit(request, Scope::Admin).await?;
+                Ok(Response::new(backup::take(self.0.clone()).err_into().boxed()))
+            }
+        }
     }
     file_service_server::FileService as FileServiceServer {
         create_upload(CreateUploadRequest) -> CreateUploadResponse: Write => files::upload::create;

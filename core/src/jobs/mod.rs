@@ -7,11 +7,11 @@ mod walk;
 mod worker;
 
 pub use housekeeping::keep_house;
-pub use queue::{Job, Next, queue_all, release_abandoned};
+pub use queue::{Job, Next, queue_all, release_abandoned, release_held};
 pub use walk::walk;
 pub use worker::work;
 
-use crate::{Library, accounts, books, error::Result, folders, reading, search, tags};
+use crate::{Library, accounts, books, error::Result, exports, folders, imports, reading, search, tags};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Kind {
@@ -31,6 +31,9 @@ pub enum Kind {
     Ingest,
     /// Indexes the words of the book that is its subject again.
     IndexBook,
+    /// These two carry out the import or export that is their subject.
+    Import,
+    Export,
     /// This and the rest are the steps of reading the card that is their subject.
     Page,
     Pictures,
@@ -48,10 +51,12 @@ pub enum Priority {
     /// One of many saved at once.
     Batch,
     Backlog,
+    /// Not claimed until the account's import has ended.
+    Held,
 }
 
 impl Kind {
-    pub const ALL: [Self; 14] = [
+    pub const ALL: [Self; 16] = [
         Self::Embed,
         Self::Reindex,
         Self::Tags,
@@ -60,6 +65,8 @@ impl Kind {
         Self::EraseAccount,
         Self::Ingest,
         Self::IndexBook,
+        Self::Import,
+        Self::Export,
         Self::Page,
         Self::Pictures,
         Self::File,
@@ -78,6 +85,8 @@ impl Kind {
             Self::EraseAccount => "erase-account",
             Self::Ingest => "ingest",
             Self::IndexBook => "index-book",
+            Self::Import => "import",
+            Self::Export => "export",
             Self::Page => "page",
             Self::Pictures => "pictures",
             Self::File => "file",
@@ -95,7 +104,7 @@ impl Kind {
             Self::File => teak_extract::Extractor::at_once(),
             // A scan can take an hour, and other books should not wait for it.
             Self::Ingest => 4,
-            Self::Describe => 2,
+            Self::Import | Self::Describe => 2,
             _ => 1,
         }
     }
@@ -117,6 +126,8 @@ impl Kind {
     async fn admit_defeat(self, library: &Library, job: &Job) -> Result<()> {
         match self {
             Self::Ingest => books::ingest::admit_defeat(library, job).await,
+            Self::Import => imports::admit_defeat(library, job).await,
+            Self::Export => exports::admit_defeat(library, job).await,
             _ if self.is_reading() => reading::admit_defeat(library, job).await,
             _ => Ok(()),
         }
@@ -133,6 +144,8 @@ impl Kind {
             Self::EraseAccount => job.step(library, async |tx| accounts::deletion::step(tx, job).await).await,
             Self::Ingest => books::ingest::run(library, job).await,
             Self::IndexBook => books::index::rebuild(library, job).await,
+            Self::Import => imports::run(library, job).await,
+            Self::Export => exports::run(library, job).await,
             Self::Summarise => reading::summary::run(library, job).await,
             Self::Page | Self::Pictures | Self::File | Self::Transcribe | Self::Describe => {
                 reading::run(library, job).await

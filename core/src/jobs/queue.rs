@@ -61,7 +61,7 @@ pub async fn queue_all(db: &mut Db, kind: Kind, priority: Priority, subjects: Sq
 
 impl Tx<'_> {
     pub async fn queue(&mut self, kind: Kind, subject: i64) -> Result<()> {
-        self.queued.push(kind);
+        self.queued.extend((!matches!(self.priority, Priority::Held)).then_some(kind));
         let subject = sql!("SELECT ? AS subject, ? AS owner", subject, self.actor.owner);
         queue_all(self.db, kind, self.priority, subject).await.map(drop)
     }
@@ -69,6 +69,33 @@ impl Tx<'_> {
     pub async fn cancel(&mut self, kind: Kind, subject: i64) -> Result<()> {
         sql!("DELETE FROM jobs WHERE kind = ? AND subject = ?", kind.name(), subject).execute(self.db).await.map(drop)
     }
+}
+
+/// Lets some of the account's held jobs be claimed, and says whether more may be left.
+pub async fn release_held(tx: &mut Tx<'_>) -> Result<bool> {
+    const AT_ONCE: usize = 2000;
+    for kind in Kind::ALL {
+        // The plus keeps SQLite from walking the jobs that are released already.
+        let held = sql!(
+            "kind = ? AND priority = ? AND failed_at IS NULL AND +owner = ?",
+            kind.name(),
+            Priority::Held as i64,
+            tx.owner()
+        );
+        let some = sql!("SELECT subject FROM jobs WHERE ? LIMIT ?", held, AT_ONCE as i64);
+        let release = sql!(
+            "UPDATE jobs SET priority = ? WHERE kind = ? AND subject IN (?)",
+            Priority::Backlog as i64,
+            kind.name(),
+            some
+        );
+        let released = release.execute(tx.db).await?;
+        tx.queued.extend((released > 0).then_some(kind));
+        if released == AT_ONCE {
+            return Ok(true);
+        }
+    }
+    Ok(false)
 }
 
 /// When no other core can hold a lease, those left by a crash need not run out first.
@@ -87,13 +114,14 @@ impl Job {
         let claimed = library.store.transact(async |db| {
             sql!(
                 "UPDATE jobs SET lease = ?, run_at = ?, attempts = attempts + 1 WHERE kind = ? AND subject = (
-                     SELECT subject FROM jobs WHERE kind = ? AND failed_at IS NULL AND run_at <= ?
+                     SELECT subject FROM jobs WHERE kind = ? AND failed_at IS NULL AND priority < ? AND run_at <= ?
                      ORDER BY priority, run_at LIMIT 1 ?
                  ) RETURNING subject, owner, progress, attempts, priority",
                 lease,
                 now + LEASE,
                 kind.name(),
                 kind.name(),
+                Priority::Held as i64,
                 now,
                 if db.is_postgres() { sql!("FOR UPDATE SKIP LOCKED") } else { sql!("") },
             )
@@ -108,7 +136,7 @@ impl Job {
     }
 
     /// Renews the lease for as long as this is awaited. It ends when the job is no longer this worker's.
-    pub(super) async fn hold(&self, library: &Library) {
+    pub async fn hold(&self, library: &Library) {
         loop {
             tokio::time::sleep(Duration::from_millis(LEASE as u64 / 4)).await;
             let renew = sql!("UPDATE jobs SET run_at = ? WHERE ?", ids::now() + LEASE, self.still_leased());

@@ -13,6 +13,7 @@ pub mod thumbnails;
 use std::sync::OnceLock;
 
 pub use outside_model::OutsideModel;
+pub use page::settle_if_unfetchable;
 use teak_extract::{Extractor, Program};
 use teak_proto::pb;
 

@@ -5,7 +5,10 @@ use std::{fs::File, time::Duration};
 use teak_extract::{Format, Page, category_of_site};
 
 use super::Work;
+use teak_proto::pb::CardType;
+
 use crate::{
+    Library,
     cards::{
         Card, MAX_TITLE_CHARS,
         findings::SavedCopy,
@@ -160,4 +163,15 @@ async fn fail(work: &Work<'_>, reason: &str) -> Result<()> {
         Ok(Some(Step::Summarise))
     });
     failed.await
+}
+
+/// Ends the reading of a link that has nothing to read while fetching is off, so that it needs no job.
+pub fn settle_if_unfetchable(library: &Library, card: &mut Card, now: i64) {
+    let (config, details) = (&library.config.reading, &card.details);
+    let is_bare = card.kind == CardType::Link && details.notes.is_none() && details.page_snapshot.is_none();
+    if is_bare && config.is_on && config.fetch.summary().is_none() {
+        categorize(card, now);
+        card.details.stages.end_all(Some("the link could not be read: fetching is turned off by TEAK_FETCH"), now);
+        card.details.reading = None;
+    }
 }

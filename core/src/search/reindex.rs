@@ -1,6 +1,10 @@
 //! Rebuilds everything that is derived from cards and books, a few at a time, while search goes on.
 
+use std::{sync::Arc, time::Duration};
+
 use teak_proto::pb;
+use tokio::task::JoinSet;
+use tokio_util::sync::CancellationToken;
 
 use super::{meaning, words::patterns};
 use crate::{
@@ -8,11 +12,14 @@ use crate::{
     accounts::Actor,
     error::Result,
     jobs::{self, Job, Kind, Next, Priority},
-    store::{Db, settings, sql},
+    store::{Db, Sql, settings, sql},
     write::key_range,
 };
 
-async fn queue(db: &mut Db) -> Result<usize> {
+const KINDS: [Kind; 2] = [Kind::Reindex, Kind::IndexBook];
+const POLL: Duration = Duration::from_millis(100);
+
+pub async fn queue(db: &mut Db) -> Result<usize> {
     jobs::queue_all(db, Kind::Reindex, Priority::Backlog, sql!("SELECT key AS subject, key AS owner FROM accounts"))
         .await
 }
@@ -33,6 +40,26 @@ pub async fn start(library: &Library, _: &Actor, _: pb::ReindexRequest) -> Resul
     let accounts = library.store.transact(queue).await? as u64 - 1; // The catalog is nobody's.
     library.wake(Kind::Reindex);
     Ok(pb::ReindexResponse { accounts })
+}
+
+/// Runs the queued reindexing, and no other job, where no server does. Gives whether all of it succeeded.
+pub async fn finish(library: &Arc<Library>) -> Result<bool> {
+    let (stop, mut workers) = (CancellationToken::new(), JoinSet::new());
+    for kind in KINDS {
+        workers.spawn(jobs::work(library.clone(), kind, stop.clone()));
+    }
+    while any_left(library, sql!("error IS NULL")).await? {
+        tokio::time::sleep(POLL).await;
+    }
+    stop.cancel();
+    workers.join_all().await;
+    Ok(!any_left(library, sql!("TRUE")).await?)
+}
+
+async fn any_left(library: &Library, which: Sql) -> Result<bool> {
+    let kinds = Sql::join(KINDS.map(Kind::name), ", ");
+    let left = sql!("SELECT subject FROM jobs WHERE kind IN (?) AND ? LIMIT 1", kinds, which);
+    Ok(library.store.read(async |db| left.integer(db).await).await?.is_some())
 }
 
 pub async fn step(library: &Library, job: &Job) -> Result<()> {

@@ -83,6 +83,8 @@ impl managed::Manager for Target {
                 let mut db = connecting.await.map_err(|_| anyhow!("it did not answer"))?.map_err(|e| anyhow!("{e}"))?;
                 // Compiling a search's many branches takes far longer than running them.
                 db.batch_execute("SET jit = off; SET client_min_messages = warning").await?;
+                // By this, `Store::open_alone` tells that a Teak is running.
+                db.batch_execute("SET application_name = 'teak'").await?;
                 Ok(Db::Postgres(db))
             }
             Self::Sqlite(file) => {

@@ -20,6 +20,9 @@ const MIGRATIONS: &[Migration] = &[Migration {
     postgres: include_str!("../../migrations/1.postgres.sql"),
 }];
 
+/// The one that this release writes.
+pub const FORMAT: usize = MIGRATIONS.len();
+
 /// The few words of a shared migration that differ: its placeholder, SQLite's and PostgreSQL's.
 const DIALECTS: [[&str; 3]; 4] = [
     ["{KEY}", "INTEGER PRIMARY KEY", "BIGINT PRIMARY KEY"],
@@ -30,16 +33,20 @@ const DIALECTS: [[&str; 3]; 4] = [
 
 /// Runs inside a transaction, so a failed or interrupted migration leaves nothing behind.
 pub async fn run(db: &mut Db) -> Result<()> {
+    up_to(db, FORMAT).await.map(drop)
+}
+
+/// Goes no further than `format`, and gives the one that the database had.
+pub async fn up_to(db: &mut Db, format: usize) -> Result<usize> {
     db.lock_server().await?;
     db.batch_execute("CREATE TABLE IF NOT EXISTS formats (version BIGINT PRIMARY KEY)").await?;
     let found = sql!("SELECT max(version) FROM formats").row::<Nullable<BigInt>, Option<i64>>(db).await?;
     let found = found.flatten().unwrap_or(0) as usize;
-    if found > MIGRATIONS.len() {
-        let known = MIGRATIONS.len();
-        return Err(anyhow!("a newer Teak wrote it (format {found}; this release reads up to {known})").into());
+    if found > FORMAT {
+        return Err(anyhow!("a newer Teak wrote it (format {found}; this release reads up to {FORMAT})").into());
     }
     let postgres = db.is_postgres();
-    for (done, migration) in MIGRATIONS.iter().enumerate().skip(found) {
+    for (done, migration) in MIGRATIONS.iter().enumerate().take(format).skip(found) {
         let shared = DIALECTS.iter().fold(migration.shared.to_owned(), |text, [placeholder, lite, pg]| {
             text.replace(placeholder, if postgres { pg } else { lite })
         });
@@ -47,7 +54,7 @@ pub async fn run(db: &mut Db) -> Result<()> {
         db.batch_execute(if postgres { migration.postgres } else { migration.sqlite }).await?;
         sql!("INSERT INTO formats (version) VALUES (?)", done as i64 + 1).execute(db).await?;
     }
-    Ok(())
+    Ok(found)
 }
 
 impl Db {

@@ -1,10 +1,11 @@
 //! The database: SQLite or PostgreSQL, behind one set of queries.
 
 mod connection;
-mod migrate;
+pub mod migrate;
 mod raw;
 pub mod schema;
 pub mod settings;
+pub mod tables;
 
 use std::{
     fs::{self, File, TryLockError},
@@ -33,7 +34,30 @@ pub struct Store {
 
 impl Store {
     pub async fn open(database_url: Option<&str>, data_dir: &Path) -> anyhow::Result<Self> {
-        let store = match database_url {
+        let store = Self::connect(database_url, data_dir)?;
+        store.transact(migrate::run).await.map_err(|error| store.cannot_open(error))?;
+        Ok(store)
+    }
+
+    /// As `open`, but it migrates nothing, and refuses if a Teak is using the database or the data folder.
+    pub async fn open_alone(database_url: Option<&str>, data_dir: &Path) -> anyhow::Result<Self> {
+        let store = Self::connect(database_url, data_dir)?;
+        if !store.is_exclusive() {
+            drop(lock_folder(data_dir)?);
+            let others = sql!(
+                "SELECT count(*) FROM pg_stat_activity WHERE datname = current_database()
+                     AND application_name = current_setting('application_name') AND pid <> pg_backend_pid()"
+            );
+            let others = store.read(async |db| others.integer(db).await).await;
+            if others.map_err(|error| store.cannot_open(error))? != Some(0) {
+                bail!("another Teak is using the database {}", store.writers.manager());
+            }
+        }
+        Ok(store)
+    }
+
+    fn connect(database_url: Option<&str>, data_dir: &Path) -> anyhow::Result<Self> {
+        Ok(match database_url {
             Some(url) if url.starts_with("postgres://") || url.starts_with("postgresql://") => {
                 let pool = Target::Postgres(url.into()).pool(16);
                 Self { readers: pool.clone(), writers: pool, folder_lock: None }
@@ -44,10 +68,11 @@ impl Store {
                 let target = Target::Sqlite(data_dir.join("teak.db"));
                 Self { readers: target.clone().pool(4), writers: target.pool(1), folder_lock }
             }
-        };
-        let place = store.writers.manager().to_string();
-        store.transact(migrate::run).await.map_err(|error| anyhow!("cannot open the database {place}: {error}"))?;
-        Ok(store)
+        })
+    }
+
+    fn cannot_open(&self, error: Error) -> anyhow::Error {
+        anyhow!("cannot open the database {}: {error}", self.writers.manager())
     }
 
     /// No other core can be using this database.

@@ -1,6 +1,6 @@
 //! SQL that diesel's typed queries cannot say for both engines at once: searches, upserts and batches.
 //!
-//! Its text comes only from string literals and integers. Everything else is bound.
+//! Its text comes only from string literals, integers and quoted names. Everything else is bound.
 
 use std::{borrow::Cow, marker::PhantomData};
 
@@ -68,6 +68,11 @@ impl Sql {
     /// The inside of `IN (…)`, written out, since there may be more keys than an engine binds. Empty matches nothing.
     pub fn keys(keys: impl IntoIterator<Item = i64>) -> Self {
         Self { parts: vec![Part::Literal(key_list(keys).into())], varies: true }
+    }
+
+    /// A table or column that is known only at run time.
+    pub fn name(name: &str) -> Self {
+        Self { parts: vec![Part::Literal(format!("\"{}\"", name.replace('"', "\"\"")).into())], varies: true }
     }
 
     /// Has the engine plan this query anew for each call's values.

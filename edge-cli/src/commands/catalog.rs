@@ -2,14 +2,17 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use clap::Subcommand;
 use serde_json::json;
-use teak_proto::{Reason, Refusal, pb};
-use tonic::{Response, Status};
-use walkdir::{DirEntry, WalkDir};
+use teak_proto::{Reason, pb};
+use tonic::Status;
 
-use super::{POLL, Usage, ingest, upload::LocalFile};
+use super::{
+    Usage, ingest,
+    upload::{self, LocalFile},
+    waiting::{patiently, reason},
+};
 use crate::{client::Client, output};
 
 #[derive(Subcommand)]
@@ -90,11 +93,7 @@ async fn add(client: &Client, path: &Path, title: Option<String>, unless_present
 }
 
 async fn add_folder(client: &Client, folder: &Path) -> Result<()> {
-    let is_shown = |entry: &DirEntry| entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".");
-    let entries = WalkDir::new(folder).sort_by_file_name().into_iter().filter_entry(is_shown);
-    let mut files = entries.map(|entry| entry.map(DirEntry::into_path)).collect::<Result<Vec<_>, _>>()?;
-    files.retain(|path| path.is_file());
-    ensure!(!files.is_empty(), "there is no file in {}", folder.display());
+    let files = upload::files_in(folder)?;
     // Core knows which endings are books', and says so before any byte is sent.
     let add_if_book = async |path: &Path| match add(client, path, None, true).await {
         Err(error) if error.downcast_ref::<Status>().map(reason) == Some(Reason::UnsupportedType) => Ok(()),
@@ -120,18 +119,4 @@ async fn until_read(client: &Client, book: Option<pb::Book>) -> Result<pb::Book>
         found.items.pop().context("the book was deleted while it was being read")
     })
     .await
-}
-
-/// A large folder outruns the request rate, so a call that meets it waits and is made again.
-async fn patiently<T>(call: impl AsyncFn() -> Result<Response<T>, Status>) -> Result<T> {
-    loop {
-        match call().await {
-            Err(status) if reason(&status) == Reason::RateLimited => tokio::time::sleep(POLL).await,
-            answer => return Ok(answer?.into_inner()),
-        }
-    }
-}
-
-fn reason(status: &Status) -> Reason {
-    Refusal::from(status.clone()).reason
 }

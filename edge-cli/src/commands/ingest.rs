@@ -3,20 +3,16 @@
 use std::{
     io,
     path::{Path, PathBuf},
-    time::Duration,
 };
 
 use anyhow::{Result, bail, ensure};
 use teak_proto::{Refusal, pb};
 
-use super::POLL;
+use super::waiting::Pause;
 use crate::{
     client::Client,
     output::{self, bold, dim, one_line},
 };
-
-/// Most books are read in well under a second, so the first looks come sooner than `POLL`.
-const FIRST_POLL: Duration = Duration::from_millis(50);
 
 pub fn id(book: &pb::Book) -> &str {
     book.book_id.as_deref().unwrap_or(book.edition_id())
@@ -51,10 +47,9 @@ pub async fn add_each(client: &Client, paths: &[PathBuf], add: impl AsyncFn(&Pat
 pub async fn until_read(book: Option<pb::Book>, look: impl AsyncFn(String) -> Result<pb::Book>) -> Result<pb::Book> {
     let mut book = book.unwrap_or_default();
     let _spinner = output::spinner(&format!("Reading {}", book.title));
-    let mut pause = FIRST_POLL;
+    let mut pause = Pause::default();
     while book.is_being_read {
-        tokio::time::sleep(pause).await;
-        pause = POLL.min(pause * 2);
+        pause.wait().await;
         book = look(id(&book).into()).await?;
     }
     Ok(book)

@@ -7,8 +7,10 @@ mod card;
 mod catalog;
 mod doctor;
 mod edit;
+mod export;
 mod folders;
 mod highlights;
+mod import;
 mod ingest;
 mod list;
 mod login;
@@ -16,6 +18,8 @@ mod mcp;
 mod review;
 mod tags;
 mod upload;
+mod waiting;
+mod zipped;
 
 use std::{
     fmt,
@@ -80,6 +84,10 @@ pub enum Command {
     },
     /// Answer the words and review questions that are due
     Review(review::Review),
+    /// Bring in bookmarks, notes or a whole library, from another product or from Teak
+    Import(import::Import),
+    /// Take your whole library out, as an archive or as Markdown
+    Export(export::Export),
     /// Sign in, by approving a code in a browser
     Login,
     /// End this computer's sign-in, and forget its saved key for this server
@@ -111,6 +119,8 @@ impl Command {
             Self::Folders { command } => command.unwrap_or(folders::Folders::List).run(client).await,
             Self::Books { command } => command.unwrap_or_default().run(client).await,
             Self::Review(review) => review.run(client).await,
+            Self::Import(import) => import.run(client).await,
+            Self::Export(export) => export.run(client).await,
             Self::Login => login::login(client).await,
             Self::Logout => login::logout(client).await,
             Self::Mcp(mcp) => mcp.run(client).await,

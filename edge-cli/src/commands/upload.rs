@@ -1,11 +1,16 @@
-//! Sending a file's bytes.
+//! Files on this computer, and moving their bytes.
 
-use std::{fs::File, path::Path};
+use std::{
+    fs::File,
+    path::{Path, PathBuf},
+};
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, ensure};
 use http::header::{CONTENT_TYPE, ETAG};
 use reqwest::blocking::Body;
 use teak_proto::pb;
+use tempfile::NamedTempFile;
+use walkdir::{DirEntry, WalkDir};
 
 use crate::{client::Client, output, sign_in};
 
@@ -13,7 +18,7 @@ use crate::{client::Client, output, sign_in};
 const ANY_TYPE: &str = "application/octet-stream";
 
 pub struct LocalFile {
-    file: File,
+    pub file: File,
     pub name: String,
     pub size: u64,
 }
@@ -30,19 +35,51 @@ impl LocalFile {
     /// Gives the stored file's ETag.
     pub async fn put(self, client: &Client, upload: &pb::Upload) -> Result<Option<String>> {
         let Self { file, name, size } = self;
-        // The way that reached Teak is known to work, and its public address may not from here.
-        let url = format!("{}{}", client.origin, &url::Url::parse(&upload.upload_url)?[url::Position::BeforePath..]);
         let bar = output::progress(&name, size, "{bytes}/{total_bytes}");
-        let is_local = sign_in::is_local(&client.origin);
-        let sent = tokio::task::spawn_blocking(move || {
-            let http = reqwest::blocking::Client::builder().timeout(None);
-            let request =
-                if is_local { http.no_proxy() } else { http }.build()?.put(url).header(CONTENT_TYPE, ANY_TYPE);
-            let answer = request.body(Body::sized(bar.wrap_read(file), size)).send()?.error_for_status()?;
-            reqwest::Result::Ok(answer.headers().get(ETAG).and_then(|etag| etag.to_str().ok()).map(String::from))
+        let sent = transfer(client, &upload.upload_url, move |http, url| {
+            let request = http.put(url).header(CONTENT_TYPE, ANY_TYPE).body(Body::sized(bar.wrap_read(file), size));
+            let answer = request.send()?.error_for_status()?;
+            Ok(answer.headers().get(ETAG).and_then(|etag| etag.to_str().ok()).map(String::from))
         });
-        sent.await?.map_err(|fault| anyhow!(fault.without_url()).context(format!("cannot upload {name}")))
+        sent.await.with_context(|| format!("cannot upload {name}"))
     }
+}
+
+/// Has `work` move bytes to or from a signed URL, which no error shows.
+pub async fn transfer<T: Send + 'static>(
+    client: &Client,
+    signed_url: &str,
+    work: impl FnOnce(reqwest::blocking::Client, String) -> reqwest::Result<T> + Send + 'static,
+) -> Result<T> {
+    // The way that reached Teak is known to work, and its public address may not from here.
+    let url = format!("{}{}", client.origin, &url::Url::parse(signed_url)?[url::Position::BeforePath..]);
+    let is_local = sign_in::is_local(&client.origin);
+    let moved = tokio::task::spawn_blocking(move || {
+        let http = reqwest::blocking::Client::builder().timeout(None);
+        let http = if is_local { http.no_proxy() } else { http };
+        work(http.build()?, url)
+    });
+    Ok(moved.await?.map_err(reqwest::Error::without_url)?)
+}
+
+/// At any depth, in order, and without what is hidden.
+pub fn files_in(folder: &Path) -> Result<Vec<PathBuf>> {
+    let is_shown = |entry: &DirEntry| entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".");
+    let entries = WalkDir::new(folder).sort_by_file_name().into_iter().filter_entry(is_shown);
+    let mut files = entries.map(|entry| entry.map(DirEntry::into_path)).collect::<Result<Vec<_>, _>>()?;
+    files.retain(|path| path.is_file());
+    ensure!(!files.is_empty(), "there is no file in {}", folder.display());
+    Ok(files)
+}
+
+pub fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// A file that can take `path` as its name once it is whole.
+pub fn draft_of(path: &Path) -> Result<NamedTempFile> {
+    ensure!(!path.is_dir(), "{} is a folder", path.display());
+    NamedTempFile::new_in(folder_of(path)).with_context(|| format!("cannot write {}", path.display()))
 }
 
 /// Gives the fields of the card that claims the file.

@@ -1,6 +1,7 @@
-//! `teak up` and `teak serve`.
+//! `teak up`, `teak serve` and `teak admin restore`.
 
 mod listener;
+mod restore;
 mod settings;
 mod welcome;
 
@@ -10,6 +11,7 @@ use anyhow::{Context, Result};
 use axum::middleware;
 use clap::Subcommand;
 use listener::Server;
+pub use restore::Restore;
 use settings::{CoreSettings, EdgeSettings, Listener, McpSettings};
 use teak_core::Library;
 use teak_proto::{Core, edge};

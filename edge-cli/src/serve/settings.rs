@@ -31,16 +31,33 @@ pub enum LogFormat {
 }
 
 #[derive(Args)]
-pub struct CoreSettings {
-    /// The origin in every link. By default, http:// and the address served on
-    #[arg(long, env = "TEAK_PUBLIC_URL", value_name = "URL", value_parser = origin)]
-    pub public_url: Option<String>,
+pub struct Storage {
     /// Where the SQLite database and files are kept. By default, `teak` in the user's data folder
     #[arg(long, env = "TEAK_DATA_DIR", value_name = "FOLDER")]
     data_dir: Option<PathBuf>,
     /// A postgres:// address, to use PostgreSQL instead of SQLite
     #[arg(long, env = "TEAK_DATABASE_URL", value_name = "URL", hide_env_values = true)]
     database_url: Option<String>,
+}
+
+impl Storage {
+    /// The data folder, and PostgreSQL's address if there is one.
+    pub fn settle(self) -> Result<(PathBuf, Option<String>)> {
+        let data_dir = match self.data_dir {
+            Some(folder) => folder,
+            None => etcetera::choose_base_strategy()?.data_dir().join("teak"),
+        };
+        Ok((data_dir, given(self.database_url)))
+    }
+}
+
+#[derive(Args)]
+pub struct CoreSettings {
+    /// The origin in every link. By default, http:// and the address served on
+    #[arg(long, env = "TEAK_PUBLIC_URL", value_name = "URL", value_parser = origin)]
+    pub public_url: Option<String>,
+    #[command(flatten)]
+    storage: Storage,
     /// A teakapi_ key to give the owner at start. A new value revokes the last
     #[arg(long, env = "TEAK_BOOTSTRAP_KEY", value_name = "KEY", hide_env_values = true)]
     bootstrap_key: Option<String>,
@@ -206,8 +223,8 @@ fn word_list(entry: &str) -> Result<(String, PathBuf)> {
 
 impl CoreSettings {
     pub fn into_config(self, public_url: String) -> Result<Config> {
-        let folders = etcetera::choose_base_strategy()?;
-        let cache = folders.cache_dir().join("teak/models");
+        let (data_dir, database_url) = self.storage.settle()?;
+        let cache = etcetera::choose_base_strategy()?.cache_dir().join("teak/models");
         let model = |name: &str| {
             (name.trim() != "off").then(|| ModelSource::new(name.trim(), &self.model_hub, &cache)).transpose()
         };
@@ -220,8 +237,8 @@ impl CoreSettings {
         let word_lists = word_lists.map(word_list).collect::<Result<_>>()?;
         Ok(Config {
             public_url,
-            data_dir: self.data_dir.unwrap_or_else(|| folders.data_dir().join("teak")),
-            database_url: given(self.database_url),
+            data_dir,
+            database_url,
             bootstrap_key: given(self.bootstrap_key),
             embedding_model,
             similarity_floor: self.similarity_floor,

@@ -13,14 +13,14 @@ use teak_proto::{Refusal, edge};
 
 pub type Answer<T, const STATUS: u16 = 200> = Result<Json<T, STATUS>, Refused>;
 
-type Described = Vec<(Option<openapi::StatusCode>, openapi::Response)>;
+pub type Described = Vec<(Option<openapi::StatusCode>, openapi::Response)>;
 
 pub fn json_content<T: JsonSchema>(context: &mut GenContext) -> (String, MediaType) {
     let schema = SchemaObject { json_schema: context.schema.subschema_for::<T>(), example: None, external_docs: None };
     ("application/json".into(), MediaType { schema: Some(schema), ..Default::default() })
 }
 
-fn described(status: Option<u16>, description: &str, content: Option<(String, MediaType)>) -> Described {
+pub fn described(status: Option<u16>, description: &str, content: Option<(String, MediaType)>) -> Described {
     let content = content.into_iter().collect();
     let response = openapi::Response { description: description.into(), content, ..Default::default() };
     vec![(status.map(openapi::StatusCode::Code), response)]

@@ -228,9 +228,33 @@ impl FromRequestParts<Core> for IdempotencyKey {
 impl OperationInput for IdempotencyKey {
     fn operation_input(context: &mut GenContext, operation: &mut Operation) {
         let description = "For 24 hours, the same key and body give the first answer again.";
-        let schema =
-            json_schema!({ "properties": { "Idempotency-Key": { "type": "string", "description": description } } });
-        let header = operation::parameters_from_schema(context, schema, ParamLocation::Header);
-        operation::add_parameters(context, operation, header);
+        describe_header(context, operation, "Idempotency-Key", description);
     }
+}
+
+pub const RESPOND_ASYNC: &str = "respond-async";
+
+/// Whether the caller would rather not wait for long work (RFC 7240).
+pub struct PrefersAsync(pub bool);
+
+impl FromRequestParts<Core> for PrefersAsync {
+    type Rejection = Infallible;
+
+    async fn from_request_parts(request: &mut Parts, _: &Core) -> Result<Self, Infallible> {
+        let headers = request.headers.get_all("prefer").iter().filter_map(|header| header.to_str().ok());
+        let mut preferences = headers.flat_map(|header| header.split([',', ';']));
+        Ok(Self(preferences.any(|preference| preference.trim().eq_ignore_ascii_case(RESPOND_ASYNC))))
+    }
+}
+
+impl OperationInput for PrefersAsync {
+    fn operation_input(context: &mut GenContext, operation: &mut Operation) {
+        describe_header(context, operation, "Prefer", "With `respond-async`, the answer is 202 and does not wait.");
+    }
+}
+
+fn describe_header(context: &mut GenContext, operation: &mut Operation, name: &str, description: &str) {
+    let schema = json_schema!({ "properties": { name: { "type": "string", "description": description } } });
+    let header = operation::parameters_from_schema(context, schema, ParamLocation::Header);
+    operation::add_parameters(context, operation, header);
 }

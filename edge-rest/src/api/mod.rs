@@ -5,8 +5,10 @@ pub mod answers;
 mod books;
 mod cards;
 mod discovery;
+mod exports;
 mod folders;
 mod highlights;
+mod imports;
 pub mod inputs;
 pub mod keys;
 mod lists;
@@ -40,6 +42,8 @@ pub fn router(core: Core) -> Router {
         uploads::routes,
         tags::routes,
         folders::routes,
+        imports::routes,
+        exports::routes,
         account::routes,
         keys::routes,
     ];

@@ -25,8 +25,12 @@ pub fn of(document: Document, base: &Url) -> Result<Article> {
     let mut readability = Readability::with_document(document, Some(base.as_str()), Some(config))?;
     let is_prose = readability.is_probably_readable();
     let Ok(found) = readability.parse() else { return Ok(Article::default()) };
-    let article = Document::from(found.content);
-    tidy(&article, base);
+    let markdown = as_markdown(&Document::from(found.content), base)?;
+    Ok(Article { markdown, author: found.byline.as_deref().and_then(line), is_prose })
+}
+
+pub fn as_markdown(article: &Document, base: &Url) -> Result<String> {
+    tidy(article, base);
     let options = Options {
         bullet_list_marker: BulletListMarker::Dash,
         ul_bullet_spacing: 1,
@@ -34,8 +38,7 @@ pub fn of(document: Document, base: &Url) -> Result<Article> {
         ..Options::default()
     };
     let converter = HtmlToMarkdown::builder().options(options).skip_tags(vec!["script", "style", "svg"]).build();
-    let markdown = converter.convert(&*article.html())?.trim().into();
-    Ok(Article { markdown, author: found.byline.as_deref().and_then(line), is_prose })
+    Ok(converter.convert(&*article.html())?.trim().into())
 }
 
 /// Leaves only what Markdown can say, and only addresses on the web.

@@ -144,6 +144,13 @@ pub fn read(html: &str, url: &str) -> Result<Page> {
     })
 }
 
+/// As Markdown, an article that another product has already cut out of the page at `url`.
+pub fn saved_article(html: &str, url: &str) -> Option<String> {
+    let mut markdown = article::as_markdown(&Document::from(html), &Url::parse(url).ok()?).ok()?;
+    truncate(&mut markdown, MAX_TEXT_CHARS);
+    Some(markdown).filter(|markdown| !markdown.is_empty())
+}
+
 /// All that a reader would see, for a file that may be anything but an article.
 pub fn visible_text(bytes: &[u8]) -> String {
     let document = Document::from(decode(bytes, None));

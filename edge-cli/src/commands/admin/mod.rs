@@ -1,5 +1,9 @@
 //! `teak admin`.
 
+mod backup;
+
+use std::path::PathBuf;
+
 use anyhow::Result;
 use clap::{Args, Subcommand};
 use serde_json::json;
@@ -37,6 +41,14 @@ pub enum Admin {
     },
     /// Rebuild the word and vector indexes in the background
     Reindex,
+    /// Copy the whole running server, with its files and secrets, into a folder
+    Backup {
+        /// A new or empty folder
+        dir: PathBuf,
+    },
+    /// Load a backup into a new data folder or database, while no server uses it
+    #[cfg(feature = "server")]
+    Restore(crate::serve::Restore),
 }
 
 #[derive(Subcommand)]
@@ -125,6 +137,9 @@ impl Admin {
                 let queued = client.core.admin().reindex(pb::ReindexRequest {}).await?.into_inner();
                 client.show(&queued, |_| "Reindexing in the background; `teak admin jobs` shows what is left.".into())
             }
+            Self::Backup { dir } => backup::run(client, &dir).await,
+            #[cfg(feature = "server")]
+            Self::Restore(restore) => restore.run(client).await,
         }
     }
 }
