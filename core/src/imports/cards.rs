@@ -27,6 +27,10 @@ fn identity(card: &Card) -> Option<(Facet, String, &'static str)> {
     }
 }
 
+fn names_others(card: &Card) -> bool {
+    links::named_in(&card.content).next().is_some()
+}
+
 async fn first_live(tx: &mut Tx<'_>, condition: Sql) -> Result<Option<Card>> {
     let key = sql!("SELECT key FROM cards WHERE ? AND trashed_at IS NULL LIMIT 1", condition).integer(tx.db).await?;
     Ok(storage::by_keys(tx.db, key.as_slice()).await?.pop())
@@ -42,7 +46,7 @@ pub async fn add(
     let (names, owner) = (Names(import.key), tx.owner());
     let Some((facet, value, mut reason)) = identity(&draft.card) else { return create(tx, import, known, draft).await };
     // Our own archive may hold one link on two cards, and both are wanted back.
-    let may_repeat = draft.is_own && facet == Facet::SameLink;
+    let may_repeat = draft.is_own;
     let mut present = None;
     if let Some(name) = draft.name.as_ref().filter(|name| ids::is_id(name)) {
         present = first_live(tx, sql!("id = ? AND +owner = ?", name, owner)).await?;
@@ -55,6 +59,12 @@ pub async fn add(
     }
     if let Some((name, card)) = draft.name.as_ref().zip(present.as_ref()) {
         names.put(tx.db, CARD, name, card.key, &card.id).await?;
+    }
+    // An earlier import of this file may have given up before it linked its cards.
+    if let Some(card) =
+        present.as_ref().filter(|card| facet == Facet::Origin && !import.is_dry_run && names_others(card))
+    {
+        names.put(tx.db, TO_LINK, &card.id, card.key, &card.id).await?;
     }
     match present {
         Some(card) if card.key < import.key => Ok(Outcome::Skipped(reason.into())),
@@ -106,7 +116,7 @@ async fn create(
     if let Some(name) = &draft.name {
         names.put(tx.db, CARD, name, card.key, &card.id).await?;
     }
-    if links::named_in(&card.content).next().is_some() || card.details.paper.is_some() {
+    if names_others(&card) || card.details.paper.is_some() {
         names.put(tx.db, TO_LINK, &card.id, card.key, &card.id).await?;
     }
     if let Some(position) = draft.pin_position {
@@ -148,7 +158,8 @@ pub async fn link(tx: &mut Tx<'_>, import: &Import, after: i64) -> Result<Option
         let with_new_id =
             |label: &str, old: &str| format!("[[{label}|teak:{}]]", ids.get(old).map_or(old, String::as_str));
         let mut card = Card { content: links::rewritten(&before.content, with_new_id), ..before.clone() };
-        card.details.paper = card.details.paper.and_then(|old| ids.remove(&old));
+        card.details.found.summary = card.details.found.summary.map(|summary| links::rewritten(&summary, with_new_id));
+        card.details.paper = card.details.paper.map(|old| ids.remove(&old).unwrap_or(old));
         tx.put_card(Some(&before), &mut card).await
     };
     jobs::walk(tx, names.of_kind(TO_LINK), after, visit).await

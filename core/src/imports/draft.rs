@@ -59,7 +59,10 @@ pub async fn of(mut item: Item, is_archive: bool, files: &mut Unpacker<'_>) -> R
     attach(&mut draft.card, original.or(item.file.as_ref()), files).await?;
     if draft.card.kind != CardType::Link || draft.card.details.url.is_none() {
         let (card, file) = (&draft.card, item.file.as_ref().map(|file| format!("{} {}", file.size, file.crc32)));
-        let parts = [&item.name, &item.title, &item.source_url, &file].map(|part| part.as_deref().unwrap_or(""));
+        // What has no name is told apart by its date.
+        let date = item.created_at.filter(|_| item.name.is_none()).map(|at| at.to_string());
+        let parts = [&item.name, &item.title, &item.notes, &item.source_url, &file, &date]
+            .map(|part| part.as_deref().unwrap_or(""));
         draft.card.details.origin = Some(ids::fingerprint(parts.into_iter().chain([card.kind.word(), &card.content])));
     }
     draft.folders = item.folders.iter().filter_map(|path| folders::archived::name_of_path(path)).collect();
@@ -241,6 +244,7 @@ async fn restore(draft: &mut Draft, extras: CardExtras, in_zip: &[Packed], files
         page_snapshot: old.page_snapshot.and_then(new),
         thumbnail: old.thumbnail.and_then(picture),
         paper: old.paper,
+        origin: details.origin.map(|new| old.origin.unwrap_or(new)),
         found,
         stages: old.stages,
         ..std::mem::take(details)

@@ -14,7 +14,7 @@ use crate::{
     store::{Sql, sql},
     study::{
         checkpoints::{Checkpoint, Origin, Share},
-        highlights::BookHighlight,
+        highlights::{self, BookHighlight},
         insights::Insight,
         progress::Progress,
         questions::Question,
@@ -169,11 +169,19 @@ impl Restorer<'_, '_> {
     }
 
     async fn highlight(&mut self, old_id: &str, new: BookHighlight) -> Result<bool> {
-        let earlier = sql!("book = ? AND key < ?", new.book, self.import.key);
-        let earlier: Vec<BookHighlight> = records::all(self.tx.db, self.tx.actor.owner, earlier).await?;
-        let present = earlier.iter().find(|old| (old.created_at, &old.exact) == (new.created_at, &new.exact));
-        self.names.put(self.tx.db, "highlight", old_id, new.key, &present.unwrap_or(&new).id).await?;
-        Ok(present.is_none() && self.put_unless(sql!("FALSE"), &new).await?)
+        let (owner, in_book) = (self.tx.owner(), || sql!("book = ?", new.book));
+        let likeness = |mark: &BookHighlight| format!("{} {} {}", mark.book, mark.created_at, mark.exact);
+        if self.names.put(self.tx.db, "marked-book", &new.book.to_string(), 0, "").await? {
+            for old in records::all::<BookHighlight>(self.tx.db, owner, in_book()).await? {
+                self.names.put(self.tx.db, "present-mark", &likeness(&old), old.key, &old.id).await?;
+            }
+        }
+        if let Some((key, id)) = self.names.get(self.tx.db, "present-mark", &likeness(&new)).await? {
+            return self.names.put(self.tx.db, "highlight", old_id, key, &id).await.map(|_| false);
+        }
+        highlights::check_room(records::count::<BookHighlight>(self.tx.db, owner, in_book()).await? as usize)?;
+        self.names.put(self.tx.db, "highlight", old_id, new.key, &new.id).await?;
+        self.put_unless(sql!("FALSE"), &new).await
     }
 
     async fn insight(&mut self, mut insight: Insight, questions: Vec<Question>) -> Result<bool> {
@@ -185,7 +193,7 @@ impl Restorer<'_, '_> {
         if !self.put_unless(sql!("book = ? AND chapter_slug = ?", insight.book, slug), &insight).await? {
             return Ok(false);
         }
-        for question in questions {
+        for question in questions.into_iter().take(insight.review.as_ref().map_or(0, |review| review.blocks.len())) {
             let (key, id) = (self.tx.new_key(), ids::new_uuid());
             self.put_unless(sql!("FALSE"), &Question { key, id, book: insight.book, insight: insight.key, ..question })
                 .await?;

@@ -177,7 +177,9 @@ impl Job {
                 return Ok(0);
             }
             tx.priority = Priority::Backlog;
-            let next = match work(tx).await? {
+            let next = work(tx).await?;
+            tx.queued.extend(matches!(next, Next::From(_)).then_some(self.kind));
+            let next = match next {
                 Next::Done => sql!("DELETE FROM jobs WHERE ?", self.still_leased()),
                 Next::From(progress) => sql!(
                     "UPDATE jobs SET lease = NULL, attempts = 0, priority = ?, run_at = ?, progress = ? WHERE ?",

@@ -229,6 +229,13 @@ async fn in_text<'a>(
     Ok(Placed { highlight, chapter: Some(chapter) })
 }
 
+pub fn check_room(present: usize) -> Result<()> {
+    if present >= MAX_PER_BOOK {
+        return Err(refuse(Reason::HighlightLimit, format!("a book may have at most {MAX_PER_BOOK} highlights")));
+    }
+    Ok(())
+}
+
 async fn save(tx: &mut Tx<'_>, volume: &Volume, mut new: Placed<'_>) -> Result<pb::BookHighlight> {
     let mut present = all(tx.db, volume).await?;
     let is_same = |old: &Placed| {
@@ -245,9 +252,7 @@ async fn save(tx: &mut Tx<'_>, volume: &Volume, mut new: Placed<'_>) -> Result<p
         );
         return Err(refuse(Reason::HighlightLimit, message));
     }
-    if present.len() >= MAX_PER_BOOK {
-        return Err(refuse(Reason::HighlightLimit, format!("a book may have at most {MAX_PER_BOOK} highlights")));
-    }
+    check_room(present.len())?;
     new.highlight = BookHighlight { key: tx.new_key(), book: volume.book.key, created_at: tx.now, ..new.highlight };
     tx.put(None, &new.highlight).await.map(|()| new.shown())
 }

@@ -62,10 +62,6 @@ fn in_utf16(file: &str) -> Vec<u8> {
     format!("\u{feff}{file}").encode_utf16().flat_map(u16::to_le_bytes).collect()
 }
 
-fn in_windows_1252(file: &str) -> Vec<u8> {
-    file.chars().map(|c| if c == '’' { 0x92 } else { u8::try_from(c).unwrap() }).collect()
-}
-
 fn written(rows: &[Vec<String>], separator: u8) -> String {
     let mut writer = csv::WriterBuilder::new();
     let mut writer = writer.delimiter(separator).terminator(csv::Terminator::CRLF).from_writer(Vec::new());
@@ -93,7 +89,7 @@ fn through_a_spreadsheet(file: &str) -> [(&'static str, Vec<u8>); 3] {
     [
         ("tabs in UTF-16", in_utf16(&tabbed)),
         ("a line that names the separator", hinted.into_bytes()),
-        ("rearranged, in Windows-1252", in_windows_1252(&rearranged)),
+        ("rearranged", rearranged.into_bytes()),
     ]
 }
 

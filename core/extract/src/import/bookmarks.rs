@@ -243,7 +243,11 @@ impl Bookmark {
             item.highlights.extend(filled(text_of(quote)?).map(|quote| Highlight { quote, note: None }));
         }
         // What linkding has no attribute for, it packs into the tags and the description.
-        item.is_archived = item.tags.extract_if(.., |tag| tag.as_str() == "linkding:archived").count() > 0;
+        item.is_archived = item
+            .tags
+            .extract_if(.., |tag| matches!(tag.as_str(), "linkding:archived" | "linkding:bookmarks.archived"))
+            .count()
+            > 0;
         if let Some((description, notes)) = text_of(&self.notes)?.split_once("[linkding-notes]") {
             item.description = filled(description);
             item.notes = filled(notes.trim_end_matches("[/linkding-notes]"));

@@ -1,8 +1,12 @@
 //! A plain list of links. A line may also have a bullet, and a title before or after its link.
 
-use std::io::{BufRead, Seek};
+use std::{
+    io::{BufRead, Seek},
+    sync::LazyLock,
+};
 
 use anyhow::Result;
+use regex::Regex;
 
 use super::{Item, NOT_UTF8, Sink, filled, wrong_kind};
 
@@ -40,6 +44,10 @@ pub fn read(input: &mut (impl BufRead + Seek), sink: &mut Sink) -> Result<&'stat
     Ok(sink.source_among("links", &["csv"]))
 }
 
+static MARKDOWN_LINK: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"\[((?:[^\[\]]|\[[^\[\]]*\])*)\]\(((?:[^\s()]|\([^\s()]*\))+)\)").expect("the pattern is valid")
+});
+
 /// Each address with its title, which may be empty.
 fn links_in(line: &str) -> Vec<(&str, &str)> {
     let is_bullet = |word: &str| {
@@ -47,17 +55,26 @@ fn links_in(line: &str) -> Vec<(&str, &str)> {
     };
     let line = line.trim();
     let line = line.split_once(' ').filter(|(word, _)| is_bullet(word)).map_or(line, |(_, rest)| rest.trim_start());
-    if let Some((title, url)) = line.strip_prefix('[').and_then(|link| link.strip_suffix(')')?.rsplit_once("](")) {
-        return vec![(url, title)];
+    let marked = MARKDOWN_LINK.captures_iter(line).map(|link| link.extract()).map(|(_, [title, url])| (url, title));
+    let marked: Vec<_> = marked.collect();
+    if !marked.is_empty() {
+        return marked;
     }
-    let words = || line.split_whitespace().map(bare);
-    if words().all(|word| word.contains("://")) {
-        return words().map(|url| (url, "")).collect();
+    let words = || line.split_whitespace().flat_map(joined_links).map(bare);
+    if words().all(|word| word.contains("://")) || words().filter(|word| is_link(word)).count() > 1 {
+        return words().filter(|word| word.contains("://")).map(|url| (url, "")).collect();
     }
     let leading = line.split_once(char::is_whitespace);
     let trailing = line.rsplit_once(char::is_whitespace).map(|(title, url)| (url, title));
     let titled = leading.into_iter().chain(trailing).map(|(url, title)| (bare(url), title));
     titled.filter(|(url, _)| is_link(url)).take(1).collect()
+}
+
+/// Parts a word where a comma or a semicolon stands right before an address.
+fn joined_links(word: &str) -> impl Iterator<Item = &str> {
+    let starts = word.match_indices([',', ';']).map(|(at, _)| at + 1);
+    let starts = starts.filter(|&at| ["http://", "https://"].iter().any(|scheme| word[at..].starts_with(scheme)));
+    starts.chain([word.len()]).scan(0, |start, end| Some(&word[std::mem::replace(start, end)..end]))
 }
 
 fn bare(word: &str) -> &str {
@@ -79,5 +96,19 @@ mod tests {
         let expected = ["https://example.com/@1,2,3z", "no link", "Two", "Three | Site", "Four", "ftp://example.com/5"];
         assert_eq!(labels, expected);
         assert_eq!(item(&entries[4]).url.as_deref(), Some("https://example.com/4"));
+    }
+
+    #[test]
+    fn no_link_of_a_line_is_lost() {
+        for line in [
+            "[A](http://a/1) and [B [c]](http://a/(2))",
+            "http://a/1 http://a/(2) two links",
+            "http://a/1,http://a/(2)",
+        ] {
+            assert_eq!(
+                super::links_in(line).iter().map(|(url, _)| *url).collect::<Vec<_>>(),
+                ["http://a/1", "http://a/(2)"]
+            );
+        }
     }
 }

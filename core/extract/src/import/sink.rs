@@ -9,6 +9,8 @@ use super::{Body, Entry, Item, Options, Packed, Summary};
 
 pub const MAX_ENTRY_BYTES: usize = 32 << 20;
 const MAX_LABEL_CHARS: usize = 200;
+/// For all that an archive holds, against the limit on its cards.
+const ALL_PER_CARD: u64 = 5;
 const MAX_WARNINGS: usize = 100;
 const NOT_STORED: &str = "the server could not store the file's entries";
 
@@ -18,11 +20,13 @@ pub struct Sink<'a> {
     pub loose_files: HashMap<String, Packed>,
     output: &'a mut dyn Write,
     summary: Summary,
+    /// Cards or not.
+    pushed: u64,
 }
 
 impl<'a> Sink<'a> {
     pub fn new(options: &'a Options, output: &'a mut dyn Write) -> Self {
-        Self { options, loose_files: HashMap::new(), output, summary: Summary::default() }
+        Self { options, loose_files: HashMap::new(), output, summary: Summary::default(), pushed: 0 }
     }
 
     /// An error is the whole file's.
@@ -36,6 +40,8 @@ impl<'a> Sink<'a> {
         self.summary.total += u64::from(!matches!(entry.body, Body::Other(..)));
         let limit = self.options.max_entries;
         ensure!(self.summary.total <= limit, "the file has more than {limit} entries; import it in parts");
+        self.pushed += 1;
+        ensure!(self.pushed <= limit * ALL_PER_CARD, "the archive has more than {} entries", limit * ALL_PER_CARD);
         writeln!(self.output, "{line}").context(NOT_STORED)
     }
 

@@ -19,6 +19,10 @@ pub fn is_list(path: &str) -> bool {
 
 pub fn read(zip: &mut Zip, sink: &mut Sink) -> Result<()> {
     let mut lists: Vec<String> = zip.paths().filter(|path| is_list(path)).cloned().collect();
+    let is_own = |path: &&String| is_list(path) || path.starts_with("content/") || path.starts_with("highlights/");
+    for path in zip.paths().filter(|path| !is_own(path)) {
+        sink.warn(format!("{path:.200} is no part of Omnivore's export, and was left out"));
+    }
     // Their numbers are not padded.
     lists.sort_by_key(String::len);
     for path in lists {
