@@ -150,20 +150,13 @@ CREATE TABLE card_texts (
     PRIMARY KEY (card, kind)
 );
 
+-- A table with a `body` holds a `records::Record` as JSON. Its other columns are derived from that.
 CREATE TABLE highlights (
-    id TEXT PRIMARY KEY,
+    key {KEY},
+    owner BIGINT NOT NULL,
+    id TEXT NOT NULL UNIQUE,
     card BIGINT NOT NULL REFERENCES cards ON DELETE CASCADE,
-    quote TEXT NOT NULL,
-    note TEXT,
-    -- The text around the quote, by which it is found again.
-    prefix TEXT NOT NULL,
-    suffix TEXT NOT NULL,
-    -- Bytes into the article's plain text. Null while the quote is not found there.
-    starts_at BIGINT,
-    ends_at BIGINT,
-    source TEXT NOT NULL,
-    created_at BIGINT NOT NULL,
-    updated_at BIGINT NOT NULL
+    body TEXT NOT NULL
 );
 CREATE INDEX highlights_by_card ON highlights (card);
 
@@ -178,7 +171,7 @@ CREATE TABLE card_facets (
 CREATE INDEX card_facets_by_card ON card_facets (card);
 
 CREATE TABLE embeddings (
-    card {KEY} REFERENCES cards ON DELETE CASCADE,
+    subject {KEY} REFERENCES cards ON DELETE CASCADE,
     owner BIGINT NOT NULL,
     model TEXT NOT NULL,
     -- Null until every passage has its vector.
@@ -187,7 +180,7 @@ CREATE TABLE embeddings (
     -- Protobuf: `search::meaning::Vectors`.
     vectors {BYTES} NOT NULL
 );
-CREATE INDEX embeddings_by_writing ON embeddings (owner, written_at, card);
+CREATE INDEX embeddings_by_writing ON embeddings (owner, written_at, subject);
 
 -- Cards deleted for good, for the change feed.
 CREATE TABLE deleted_cards (
@@ -259,7 +252,6 @@ CREATE TABLE tag_operations (
     completed_at BIGINT
 );
 
--- A table with a `body` holds a `records::Record` as JSON. Its other columns are derived from that.
 CREATE TABLE books (
     key {KEY},
     owner BIGINT NOT NULL REFERENCES accounts ON DELETE CASCADE,
@@ -294,6 +286,17 @@ CREATE TABLE chapter_texts (
     text TEXT NOT NULL,
     markup TEXT NOT NULL
 );
+
+-- As `embeddings` is for cards.
+CREATE TABLE chapter_embeddings (
+    subject {KEY} REFERENCES chapters ON DELETE CASCADE,
+    owner BIGINT NOT NULL,
+    model TEXT NOT NULL,
+    meaning_hash BIGINT,
+    written_at BIGINT NOT NULL,
+    vectors {BYTES} NOT NULL
+);
+CREATE INDEX chapter_embeddings_by_writing ON chapter_embeddings (owner, written_at, subject);
 
 CREATE TABLE progress (
     key {KEY},
@@ -423,6 +426,39 @@ CREATE TABLE exports (
 );
 CREATE INDEX exports_by_owner ON exports (owner, key);
 
+-- One call that changed the library. Its time tells it apart, since the account's clock rises strictly.
+CREATE TABLE journal (
+    owner BIGINT NOT NULL REFERENCES accounts ON DELETE CASCADE,
+    at BIGINT NOT NULL,
+    client_id TEXT NOT NULL,
+    client_name TEXT NOT NULL,
+    action TEXT NOT NULL,
+    -- Something that it changed has been deleted for good.
+    has_lost BOOLEAN NOT NULL DEFAULT FALSE,
+    is_undone BOOLEAN NOT NULL DEFAULT FALSE,
+    PRIMARY KEY (owner, at)
+) {CLUSTERED};
+
+CREATE TABLE journal_changes (
+    owner BIGINT NOT NULL,
+    entry BIGINT NOT NULL,
+    place BIGINT NOT NULL,
+    -- The table and key of what was changed, and the key of what that is deleted with.
+    kind TEXT NOT NULL,
+    subject BIGINT NOT NULL,
+    parent BIGINT,
+    -- JSON: the fields that changed. Null while the thing did not exist.
+    before TEXT,
+    after TEXT,
+    -- The place of the change that this one put back.
+    reverts BIGINT,
+    is_undone BOOLEAN NOT NULL DEFAULT FALSE,
+    PRIMARY KEY (owner, entry, place),
+    FOREIGN KEY (owner, entry) REFERENCES journal (owner, at) ON DELETE CASCADE
+) {CLUSTERED};
+CREATE INDEX journal_changes_by_subject ON journal_changes (subject, place);
+CREATE INDEX journal_changes_by_parent ON journal_changes (parent) WHERE parent IS NOT NULL;
+
 -- A row comes before its object in the file store and goes after it, so no object is ever unaccounted for.
 CREATE TABLE files (
     key TEXT PRIMARY KEY,
@@ -453,6 +489,8 @@ CREATE TABLE jobs (
     attempts BIGINT NOT NULL DEFAULT 0,
     -- Where a job of many steps goes on from.
     progress BIGINT NOT NULL DEFAULT 0,
+    -- The journal entry that its changes belong to.
+    entry BIGINT,
     failed_at BIGINT,
     error TEXT,
     PRIMARY KEY (kind, subject)

@@ -27,6 +27,13 @@ pub fn not_found(what: &str) -> Error {
     refuse(Reason::NotFound, format!("no such {what}"))
 }
 
+impl Error {
+    /// A refusal in other words. A fault stays as it is.
+    pub fn reworded(self, message: &str) -> Self {
+        if let Self::Refused(refusal) = self { refuse(refusal.reason, message) } else { self }
+    }
+}
+
 impl From<Refusal> for Error {
     fn from(refusal: Refusal) -> Self {
         Self::Refused(refusal)

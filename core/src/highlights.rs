@@ -2,8 +2,7 @@
 
 use std::ops::Range;
 
-use diesel::prelude::*;
-use diesel_async::RunQueryDsl;
+use serde::{Deserialize, Serialize};
 use teak_extract::import;
 use teak_proto::{
     Reason,
@@ -18,9 +17,10 @@ use crate::{
     error::{Result, invalid, not_found, refuse},
     ids,
     quotes::{self, Folding, Haystack},
-    store::{Db, schema::highlights},
+    records::{self, Record},
+    store::{Db, Sql, sql},
     text,
-    write::{Tx, key_range},
+    write::Tx,
 };
 
 const MAX_QUOTE_CHARS: usize = 5000;
@@ -28,20 +28,35 @@ const MAX_NOTE_CHARS: usize = 2000;
 const CONTEXT_CHARS: usize = 32;
 const MAX_PER_CARD: usize = 200;
 
-#[derive(Clone, Default, PartialEq, Queryable, Insertable, AsChangeset)]
-#[diesel(table_name = highlights, treat_none_as_null = true)]
-struct Highlight {
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Highlight {
+    key: i64,
     id: String,
     card: i64,
-    quote: String,
-    note: Option<String>,
+    pub quote: String,
+    pub note: Option<String>,
+    /// The text around the quote, by which it is found again.
     prefix: String,
     suffix: String,
+    /// Bytes into the article's plain text, while the quote is found there.
     starts_at: Option<i64>,
     ends_at: Option<i64>,
     source: String,
     created_at: i64,
     updated_at: i64,
+}
+
+impl Record for Highlight {
+    const TABLE: &'static str = "highlights";
+
+    fn key(&self) -> i64 {
+        self.key
+    }
+
+    fn lookups(&self) -> Vec<(&'static str, Sql)> {
+        vec![("id", (&self.id).into()), ("card", self.card.into())]
+    }
 }
 
 impl Highlight {
@@ -55,13 +70,6 @@ impl Highlight {
         let (prefix, suffix) = quotes::context(article, &place, CONTEXT_CHARS);
         (self.starts_at, self.ends_at) = (Some(place.start as i64), Some(place.end as i64));
         (self.quote, self.prefix, self.suffix) = (article[place].into(), prefix.into(), suffix.into());
-    }
-
-    async fn save(&self, db: &mut Db) -> Result<()> {
-        if diesel::update(highlights::table.find(&self.id)).set(self).execute(db).await? == 0 {
-            diesel::insert_into(highlights::table).values(self).execute(db).await?;
-        }
-        Ok(())
     }
 
     fn shown(self, card: &Card) -> pb::Highlight {
@@ -79,16 +87,13 @@ impl Highlight {
 }
 
 /// Oldest first.
-async fn all(db: &mut Db, card: &Card) -> Result<Vec<Highlight>> {
-    let of_card = highlights::table.filter(highlights::card.eq(card.key));
-    Ok(of_card.order((highlights::created_at, highlights::id)).load(db).await?)
+pub async fn all(db: &mut Db, card: &Card) -> Result<Vec<Highlight>> {
+    records::load(db, sql!("card = ? ORDER BY key", card.key)).await
 }
 
 /// A highlight with its card, which is the caller's and outside Trash.
 async fn find(tx: &mut Tx<'_>, id: &str) -> Result<(Highlight, Card)> {
-    let (first, last) = key_range(tx.owner());
-    let own = highlights::table.find(id).filter(highlights::card.between(first, last));
-    let found: Option<Highlight> = own.get_result(tx.db).await.optional()?;
+    let found: Option<Highlight> = records::first(tx.db, tx.actor.owner, sql!("id = ?", id)).await?;
     let card = storage::by_keys(tx.db, found.as_ref().map(|highlight| highlight.card).as_slice()).await?.pop();
     found.zip(card.filter(|card| card.trashed_at.is_none())).ok_or_else(|| not_found("highlight"))
 }
@@ -103,7 +108,7 @@ fn within(what: &str, text: &str, max_chars: usize) -> Result<Option<String>> {
 }
 
 async fn count(tx: &mut Tx<'_>, card: &mut Card) -> Result<()> {
-    let count: i64 = highlights::table.filter(highlights::card.eq(card.key)).count().get_result(tx.db).await?;
+    let count = records::count::<Highlight>(tx.db, tx.actor.owner, sql!("card = ?", card.key)).await?;
     (card.details.highlight_count, card.details.highlights_changed_at) = (count as u32, tx.now);
     Ok(())
 }
@@ -185,14 +190,14 @@ async fn mark(
     within("quote: with any highlights that it overlaps, it", &article[place.clone()], MAX_QUOTE_CHARS)?;
     let note = within("note: with those of the highlights that it overlaps, it", &notes, MAX_NOTE_CHARS)?;
     let (id, source) = (ids::new_id(), HighlightSource::Api.word().into());
-    let fresh = Highlight { id, card: card.key, source, created_at: tx.now, ..Highlight::default() };
+    let fresh = Highlight { key: tx.new_key(), id, card: card.key, source, created_at: tx.now, ..Highlight::default() };
     let mut highlight = Highlight { note, ..met.first().map_or(fresh, |&oldest| oldest.clone()) };
     highlight.put_at(article, place);
     if met != [&highlight] {
         highlight.updated_at = tx.now;
-        highlight.save(tx.db).await?;
-        for merged in met.iter().skip(1) {
-            diesel::delete(highlights::table.find(&merged.id)).execute(tx.db).await?;
+        tx.put(met.first().copied(), &highlight).await?;
+        for &merged in met.iter().skip(1) {
+            tx.remove(merged).await?;
         }
         touch(tx, card).await?;
     }
@@ -208,8 +213,9 @@ pub async fn update(
     let updated = library.write(actor, async |tx| {
         let (mut highlight, card) = find(tx, &request.highlight_id).await?;
         if highlight.note != note {
+            let before = highlight.clone();
             (highlight.note, highlight.updated_at) = (note, tx.now);
-            highlight.save(tx.db).await?;
+            tx.put(Some(&before), &highlight).await?;
             touch(tx, &card).await?;
         }
         Ok(highlight.shown(&card))
@@ -224,7 +230,7 @@ pub async fn delete(
 ) -> Result<pb::DeleteHighlightResponse> {
     let deleted = library.write(actor, async |tx| {
         let (highlight, card) = find(tx, &request.highlight_id).await?;
-        diesel::delete(highlights::table.find(highlight.id)).execute(tx.db).await?;
+        tx.remove(&highlight).await?;
         touch(tx, &card).await
     });
     deleted.await.map(|()| pb::DeleteHighlightResponse {})
@@ -238,14 +244,22 @@ pub async fn anchor(tx: &mut Tx<'_>, card: &mut Card) -> Result<()> {
     }
     let article = texts::main(tx.db, card).await?;
     let haystack = Haystack::new(&article, Folding::Article);
-    for mut highlight in present.into_iter().filter(|highlight| highlight.place(&article).is_none()) {
+    for before in present.into_iter().filter(|highlight| highlight.place(&article).is_none()) {
+        let mut highlight = before.clone();
         match haystack.find(&highlight.quote, &highlight.prefix, &highlight.suffix) {
             Some(place) => highlight.put_at(&article, place),
             None => (highlight.starts_at, highlight.ends_at) = (None, None),
         }
-        highlight.save(tx.db).await?;
+        tx.put(Some(&before), &highlight).await?;
     }
     count(tx, card).await
+}
+
+/// Brings a card up to date with highlights that were put back or taken away.
+pub async fn follow(tx: &mut Tx<'_>, key: i64) -> Result<()> {
+    let Some(before) = storage::by_keys(tx.db, &[key]).await?.pop() else { return Ok(()) };
+    anchor(tx, &mut before.clone()).await?;
+    touch(tx, &before).await
 }
 
 /// Oldest first.
@@ -275,29 +289,26 @@ pub async fn import(
         is_cut |= text.trim().chars().nth(max_chars).is_some();
         text::label(text, max_chars)
     };
-    // A millisecond apart, which keeps their order.
-    for ((import::Highlight { quote, note }, extras), at) in sent.into_iter().zip(tx.now - MAX_PER_CARD as i64..tx.now)
-    {
+    for (import::Highlight { quote, note }, extras) in sent.into_iter().take(MAX_PER_CARD) {
         let HighlightExtras { prefix, suffix, created_at, updated_at } =
-            extras.unwrap_or(HighlightExtras { created_at: at, updated_at: at, ..HighlightExtras::default() });
+            extras.unwrap_or(HighlightExtras { created_at: tx.now, updated_at: tx.now, ..HighlightExtras::default() });
         let (quote, note) =
             (within(&quote, MAX_QUOTE_CHARS).unwrap_or_default(), note.and_then(|note| within(&note, MAX_NOTE_CHARS)));
-        let (id, source) = (ids::new_id(), HighlightSource::Import.word().into());
-        Highlight {
+        let (key, id, source) = (tx.new_key(), ids::new_id(), HighlightSource::Import.word().into());
+        let highlight = Highlight {
+            key,
             id,
             card: card.key,
             quote,
             note,
             prefix,
             suffix,
-            starts_at: None,
-            ends_at: None,
             source,
             created_at,
             updated_at,
-        }
-        .save(tx.db)
-        .await?;
+            ..Highlight::default()
+        };
+        tx.put(None, &highlight).await?;
     }
     remarks.extend(is_cut.then(|| "a highlight or its note was too long, and was cut".into()));
     anchor(tx, card).await.map(|()| remarks)

@@ -16,6 +16,7 @@ mod highlights;
 mod ids;
 mod imports;
 mod jobs;
+mod journal;
 mod library;
 mod limits;
 mod quotes;

@@ -6,6 +6,7 @@ use serde::{Serialize, de::DeserializeOwned};
 
 use crate::{
     error::Result,
+    journal::{Kind, Subject, fields},
     store::{Db, Sql, sql},
     write::Tx,
 };
@@ -66,10 +67,22 @@ impl Tx<'_> {
                 sql!("UPDATE ? SET ? WHERE key = ?", sql!(R::TABLE), changes, record.key())
             }
         };
-        statement.execute(self.db).await.map(drop)
+        statement.execute(self.db).await?;
+        self.journal_record(record.key(), before, Some(record)).await
     }
 
     pub async fn remove<R: Record>(&mut self, record: &R) -> Result<()> {
-        sql!("DELETE FROM ? WHERE key = ?", sql!(R::TABLE), record.key()).execute(self.db).await.map(drop)
+        sql!("DELETE FROM ? WHERE key = ?", sql!(R::TABLE), record.key()).execute(self.db).await?;
+        self.journal_record(record.key(), Some(record), None).await
+    }
+
+    async fn journal_record<R: Record>(&mut self, key: i64, before: Option<&R>, after: Option<&R>) -> Result<()> {
+        let Some(kind) = Kind::of_table(R::TABLE).filter(|_| self.is_journaled()) else { return Ok(()) };
+        let (before, after) = (before.map(fields::of).transpose()?, after.map(fields::of).transpose()?);
+        let Some(subject) = before.as_ref().or(after.as_ref()).map(|fields| Subject::of_record(kind, key, fields))
+        else {
+            return Ok(());
+        };
+        self.record(subject, before, after).await
     }
 }

@@ -13,6 +13,7 @@ use crate::{
     folders::rules::Rule,
     ids,
     jobs::{Kind, Priority},
+    journal::Pen,
     search::words::{Index, Unindexed},
     store::{Db, schema::accounts, sql},
 };
@@ -27,6 +28,9 @@ pub struct Tx<'a> {
     /// The urgency of the jobs that this write queues.
     pub priority: Priority,
     pub tally: Tally,
+    pub journal: Pen,
+    /// The language of the next card to be put, if it was detected before the write.
+    pub detected_language: Option<i64>,
     /// The workers to wake once this commits.
     pub queued: Vec<Kind>,
     pub unindexed: [Unindexed; Index::ALL.len()],
@@ -78,7 +82,7 @@ impl Library {
     /// Runs `work` as the only writer to the actor's account. Checking and then changing is therefore safe, and the
     /// order of `now` is the order of commits, on both engines.
     pub(crate) async fn write<T>(&self, actor: &Actor, work: impl AsyncFnOnce(&mut Tx) -> Result<T>) -> Result<T> {
-        let (outcome, queued, has_discarded) = self
+        let (outcome, queued, has_discarded, entry) = self
             .store
             .transact(async |db| {
                 if db.is_postgres() {
@@ -96,20 +100,26 @@ impl Library {
                     now,
                     priority,
                     tally,
+                    journal: Pen::default(),
+                    detected_language: None,
                     queued,
                     unindexed: Default::default(),
                     has_discarded: false,
                     rules: None,
                 };
+                tx.journal.entry = actor.call.as_ref().and_then(|call| call.entry());
                 let outcome = work(&mut tx).await?;
                 for index in Index::ALL {
                     tx.unindexed[index as usize].write(tx.db, index).await?;
                 }
                 let tally = Tally { clock: now, ..tx.tally };
                 diesel::update(accounts::table.find(actor.owner)).set(tally).execute(tx.db).await?;
-                Ok((outcome, tx.queued, tx.has_discarded))
+                Ok((outcome, tx.queued, tx.has_discarded, tx.journal.entry))
             })
             .await?;
+        if let Some((call, entry)) = actor.call.as_ref().zip(entry) {
+            call.keep(entry);
+        }
         queued.into_iter().for_each(|kind| self.wake(kind));
         if has_discarded {
             files::cleanup::try_to_remove_discarded(self).await;

@@ -58,6 +58,11 @@ pub fn harmless(text: &str) -> String {
     lines.chars().filter(|&c| !c.is_control() || c == '\n' || c == '\t').collect()
 }
 
+/// Each line behind a `>`.
+pub fn quoted(text: &str) -> String {
+    harmless(text).lines().map(|line| format!("> {line}\n")).collect()
+}
+
 pub fn one_line(text: &str, max_chars: usize) -> String {
     let mut line = harmless(text).split_whitespace().collect::<Vec<_>>().join(" ");
     if let Some((end, _)) = line.char_indices().nth(max_chars) {
@@ -79,10 +84,18 @@ pub fn spinner(label: &str) -> ProgressBar {
     spinner
 }
 
-/// In this machine's time zone.
 pub fn date(milliseconds: i64) -> String {
+    local(milliseconds, "%Y-%m-%d")
+}
+
+pub fn time(milliseconds: i64) -> String {
+    local(milliseconds, "%Y-%m-%d %H:%M:%S")
+}
+
+/// In this machine's time zone.
+fn local(milliseconds: i64, format: &str) -> String {
     let time = jiff::Timestamp::from_millisecond(milliseconds).unwrap_or_default();
-    time.to_zoned_datetime(jiff::tz::TimeZone::system()).strftime("%Y-%m-%d").to_string()
+    time.to_zoned_datetime(jiff::tz::TimeZone::system()).strftime(format).to_string()
 }
 
 /// Rows in columns, under a heading.

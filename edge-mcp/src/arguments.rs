@@ -35,7 +35,7 @@ fn declared(property: &Value) -> &Value {
     property["anyOf"].get(0).unwrap_or(property)
 }
 
-/// Core judges such a value, so nothing in it is mended or checked here.
+/// Core or the input's own type judges such a value, so nothing in it is mended or checked here.
 fn is_verbatim(schema: &Value) -> bool {
     schema["x-verbatim"] == true
 }

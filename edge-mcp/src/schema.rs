@@ -10,6 +10,11 @@ pub fn of<T: JsonSchema>() -> Value {
     keeping::<T>(&LIMITS)
 }
 
+/// For checking arguments. It also marks those that are passed on unchecked.
+pub fn enforced<T: JsonSchema>() -> Value {
+    keeping::<T>(&[LIMITS.as_slice(), &["x-verbatim"]].concat())
+}
+
 /// With no limits, for checking the arguments of a call whose limits are left to core.
 pub fn of_types<T: JsonSchema>() -> Value {
     keeping::<T>(&["x-verbatim"])

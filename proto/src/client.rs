@@ -58,6 +58,7 @@ impl Core {
 
     clients! {
         accounts: account_service_client::AccountServiceClient,
+        activity: activity_service_client::ActivityServiceClient,
         admin: admin_service_client::AdminServiceClient,
         backups: backup_service_client::BackupServiceClient,
         books: book_service_client::BookServiceClient,
@@ -72,6 +73,7 @@ impl Core {
         imports: import_service_client::ImportServiceClient,
         keys: key_service_client::KeyServiceClient,
         oauth: o_auth_service_client::OAuthServiceClient,
+        passages: passage_service_client::PassageServiceClient,
         reading: reading_service_client::ReadingServiceClient,
         reviews: review_service_client::ReviewServiceClient,
         search: search_service_client::SearchServiceClient,

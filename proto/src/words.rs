@@ -85,6 +85,7 @@ words! {
     HighlightSource { Reader = "reader", Api = "api", Import = "import" }
     ImportOutcome { Created = "created", Skipped = "skipped", Failed = "failed" }
     ImportStatus { Reading = "reading", Running = "running", Completed = "completed", Failed = "failed" }
+    PassageSource { Card = "card", Book = "book", Catalog = "catalog" }
     Plan { Free = "free", Pro = "pro" }
     RuleRunStatus {
         Running = "running", Done = "done", Undoing = "undoing", Undone = "undone", Superseded = "superseded",

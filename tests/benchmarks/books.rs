@@ -6,7 +6,7 @@ use fastrand::Rng;
 use serde_json::json;
 use teak_tests::{User, strings};
 
-use crate::measure::{empty_home, memory, report, stack_in, timed};
+use crate::measure::{empty_home, entries_of, memory, name_of, report, stack_in, timed};
 
 /// In each made-up book, unless an argument says otherwise.
 pub const WORDS: usize = 20_000;
@@ -25,18 +25,18 @@ fn pick<'a, T>(rng: &mut Rng, items: &'a [T]) -> &'a T {
     &items[rng.usize(..items.len())]
 }
 
+/// The name and bytes of each.
+pub fn epubs_in(folder: &Path) -> Vec<(String, Vec<u8>)> {
+    let mut files = entries_of(folder);
+    files.retain(|file| file.extension().is_some_and(|ending| ending == "epub"));
+    assert!(!files.is_empty(), "no *.epub in {}", folder.display());
+    files.iter().map(|file| (name_of(file), fs::read(file).expect("the book is readable"))).collect()
+}
+
 /// Times each EPUB in the folder from its first byte to `Ready`, and gives all their chapters.
 fn real_books(user: &User, folder: &Path) -> Vec<Chapter> {
-    let entries = fs::read_dir(folder).unwrap_or_else(|fault| panic!("cannot read {}: {fault}", folder.display()));
-    let mut files: Vec<_> = entries.flatten().map(|entry| entry.path()).collect();
-    files.retain(|file| file.extension().is_some_and(|ending| ending == "epub"));
-    files.sort();
-    assert!(!files.is_empty(), "no *.epub in {}", folder.display());
-
     let mut chapters = Vec::new();
-    for file in files {
-        let name = file.file_name().expect("a file has a name").to_string_lossy();
-        let bytes = fs::read(&file).expect("the book is readable");
+    for (name, bytes) in epubs_in(folder) {
         let (books, times): (Vec<_>, Vec<_>) = (0..UPLOADS).map(|_| timed(|| user.add_book(&name, &bytes))).unzip();
         let book = &books[0];
         assert_eq!(book["status"], "Ready", "{name}: {}", book["error"]);

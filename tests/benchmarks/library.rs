@@ -13,7 +13,7 @@ pub const MARKED: usize = 10_000;
 pub const MARK_TAG: &str = "inbox";
 pub const MARK_WORD: &str = "sourdough";
 
-const BATCH: usize = 100;
+pub const BATCH: usize = 100;
 const SYLLABLES: [&str; 20] = [
     "ka", "lo", "mi", "ne", "ru", "ta", "vi", "do", "pe", "zu", "bar", "fen", "gil", "hom", "jun", "mer", "nol", "pix",
     "tur", "wes",
@@ -35,7 +35,7 @@ pub fn word(rng: &mut Rng, vocabulary: f64) -> String {
     word
 }
 
-fn card(rng: &mut Rng, number: usize) -> Value {
+pub fn card(rng: &mut Rng, number: usize) -> Value {
     let mut words: Vec<_> = (0..5 + rank(rng, 300.0)).map(|_| word(rng, 50_000.0)).collect();
     let mut tags: Vec<_> = (0..rng.u8(0..4)).map(|_| word(rng, 500.0)).collect();
     match number % (CARDS / MARKED) {

@@ -4,9 +4,12 @@ mod books;
 mod import;
 mod library;
 mod measure;
+mod passages;
 mod reading;
 mod relevance;
+mod saves;
 mod scale;
+mod undo;
 
 use std::{env, path::Path, process::ExitCode};
 
@@ -16,11 +19,17 @@ fn main() -> ExitCode {
         ["books", epubs] => books::run(Path::new(epubs), books::WORDS),
         ["books", epubs, words] if let Ok(words) = words.parse() => books::run(Path::new(epubs), words),
         ["import"] => import::run(),
+        ["passages", corpus] => passages::run(Path::new(corpus)),
         ["relevance", collection] => relevance::run(Path::new(collection)),
         ["reading", pages] => reading::run(Path::new(pages)),
+        ["saves"] => saves::run(),
         ["scale"] => scale::run(),
+        ["undo"] => undo::run(),
         _ => {
-            eprintln!("usage: tests/bench books FOLDER [WORDS] | import | relevance FOLDER | reading FOLDER | scale");
+            eprintln!(
+                "usage: tests/bench books FOLDER [WORDS] | import | passages CORPUS | relevance FOLDER \
+                | reading FOLDER | saves | scale | undo"
+            );
             return ExitCode::from(2);
         }
     }

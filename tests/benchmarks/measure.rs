@@ -17,6 +17,18 @@ pub fn kept_folder(name: &str) -> PathBuf {
     folder
 }
 
+/// What a folder holds, by name.
+pub fn entries_of(folder: &Path) -> Vec<PathBuf> {
+    let entries = fs::read_dir(folder).unwrap_or_else(|fault| panic!("cannot read {}: {fault}", folder.display()));
+    let mut paths: Vec<_> = entries.flatten().map(|entry| entry.path()).collect();
+    paths.sort();
+    paths
+}
+
+pub fn name_of(path: &Path) -> String {
+    path.file_name().expect("the path ends in a name").to_string_lossy().into()
+}
+
 pub fn empty_home() -> TempDir {
     TempDir::new_in(kept_folder("scratch")).expect("the cache is writable")
 }
@@ -34,6 +46,15 @@ pub fn copy_of(home: &Path) -> TempDir {
 
 pub fn stack_in(home: &Path) -> StackBuilder {
     Stack::builder().home(home).with_reading().env("TEAK_LIMITS", "off")
+}
+
+/// Outlasts `settle`, which gives up on a long queue.
+pub fn wait_for_jobs(user: &User) {
+    while let Some(pending @ 1..) = user.get("/v1/status").ok()["pendingJobs"].as_u64() {
+        eprintln!("{pending} jobs to go");
+        thread::sleep(Duration::from_secs(10));
+    }
+    user.settle();
 }
 
 /// What `work` gives, and its milliseconds.

@@ -13,7 +13,7 @@ use teak_tests::{Answer, Site, User, Visit, strings};
 
 use crate::{
     library::{self, CARDS},
-    measure::{copy_of, empty_home, memory, report, stack_in, timed},
+    measure::{copy_of, empty_home, entries_of, memory, report, stack_in, timed},
 };
 
 const PAGES: usize = 1000;
@@ -22,10 +22,7 @@ const NOTES: usize = 5000;
 const PACE: Duration = Duration::from_millis(50);
 
 fn sources(folder: &Path) -> Vec<Vec<u8>> {
-    let entries = fs::read_dir(folder).unwrap_or_else(|fault| panic!("cannot read {}: {fault}", folder.display()));
-    let mut files: Vec<_> = entries.flatten().map(|entry| entry.path().join("source.html")).collect();
-    files.sort();
-    let pages: Vec<_> = files.iter().filter_map(|file| fs::read(file).ok()).collect();
+    let pages: Vec<_> = entries_of(folder).iter().filter_map(|page| fs::read(page.join("source.html")).ok()).collect();
     assert!(!pages.is_empty(), "no */source.html in {}", folder.display());
     pages
 }

@@ -1,11 +1,11 @@
 //! How well and how fast search does on a judged collection, such as SciFact.
 
-use std::{collections::HashMap, fs, path::Path, thread, time::Duration};
+use std::{collections::HashMap, fs, path::Path};
 
 use serde_json::{Value, json};
 use teak_tests::{User, strings};
 
-use crate::measure::{copy_of, kept_folder, memory, report, stack_in, timed};
+use crate::measure::{copy_of, kept_folder, memory, name_of, report, stack_in, timed, wait_for_jobs};
 
 struct Query {
     text: String,
@@ -60,11 +60,7 @@ fn load(home: &Path, documents: &[Value]) -> HashMap<String, String> {
         ids
     });
     stack.wait_for_model();
-    while let Some(pending @ 1..) = user.get("/v1/status").ok()["pendingJobs"].as_u64() {
-        eprintln!("embedding: {pending} cards to go");
-        thread::sleep(Duration::from_secs(10));
-    }
-    user.settle();
+    wait_for_jobs(&user);
     stack.stop();
     ids
 }
@@ -85,7 +81,7 @@ fn search(user: &User, q: &str, mode: &str) -> (Vec<String>, f64) {
 
 pub fn run(collection: &Path) {
     let (documents, queries) = (lines_of(&collection.join("corpus.jsonl")), queries(collection));
-    let home = kept_folder(&collection.file_name().expect("the folder has a name").to_string_lossy());
+    let home = kept_folder(&name_of(collection));
     let ids = load(&home, &documents);
     println!("{} documents, {} queries", documents.len(), queries.len());
 

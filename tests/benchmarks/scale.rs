@@ -20,7 +20,7 @@ const FILE_SIZE: u64 = 100 << 20;
 const PAGE_SIZE: usize = 50;
 
 #[track_caller]
-fn text(value: &Value) -> &str {
+pub fn text(value: &Value) -> &str {
     value.as_str().unwrap_or_else(|| panic!("not a string: {value}"))
 }
 
@@ -79,7 +79,7 @@ fn beside_saves(user: &User, what: &str, work: impl FnOnce() -> Value + Send) ->
     outcome
 }
 
-fn ended(user: &User, path: &str) -> Value {
+pub fn ended(user: &User, path: &str) -> Value {
     eventually(path, || Some(user.get(path).ok()).filter(|now| now["status"] != "running"))
 }
 

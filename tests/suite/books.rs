@@ -119,7 +119,7 @@ impl Book {
 
     /// Puts another EPUB in its place, and gives the book once that has been tried.
     #[track_caller]
-    fn replace_with(&self, bytes: &[u8]) -> Value {
+    pub fn replace_with(&self, bytes: &[u8]) -> Value {
         let body = json!({ "fileKey": stored(&self.user, "again.epub", bytes) });
         self.user.post(&self.path("/reingest"), body).status(202);
         self.user.wait_for_book(&self.id)

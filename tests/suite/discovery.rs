@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use teak_tests::{Reply, Stack, User, strings};
 
 /// Routes that clients of the contract look for.
-const PROMISED: [(&str, &str); 27] = [
+const PROMISED: [(&str, &str); 30] = [
     ("GET", "/v1/me"),
     ("GET POST", "/v1/cards"),
     ("GET", "/v1/cards/search"),
@@ -35,6 +35,9 @@ const PROMISED: [(&str, &str); 27] = [
     ("POST", "/v1/imports"),
     ("GET", "/v1/imports/:importId"),
     ("GET", "/v1/imports/:importId/remarks"),
+    ("GET", "/v1/passages"),
+    ("GET", "/v1/activity"),
+    ("POST", "/v1/activity/undo"),
 ];
 
 /// The routes for books. `*` stands for any parameter.
@@ -219,6 +222,10 @@ fn toolsets_pick_the_tools_that_are_listed_and_can_be_called() {
 
         assert!(cards.contains("teak_v1_get_me") && cards.contains("search"), "{cards:?}");
         assert!(cards.is_disjoint(&reading) && cards.is_disjoint(&library) && reading.is_disjoint(&library));
+        assert_eq!(
+            Vec::from_iter(&library),
+            ["teak_v1_list_activity", "teak_v1_search_passages", "teak_v1_undo_activity"]
+        );
         let both = &cards | &library;
         assert_eq!(tools(caller, &with("cards,library")), both);
         assert_eq!(tools(caller, &with("library%2Ccards")), both);

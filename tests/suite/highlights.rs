@@ -47,9 +47,12 @@ fn refuses_create(user: &User, card: &str, body: Value, status: u16, code: &str)
 
 /// SQL that leaves a highlight as an import does: not yet anchored.
 pub fn imported(card: &str, id: &str, quote: &str) -> String {
+    let fields = format!(r#""id":"{id}","quote":"{quote}","source":"import","created_at":1,"updated_at":1"#);
+    let key = "(key + 1000 + (SELECT count(*) FROM highlights))";
     format!(
-        "INSERT INTO highlights (id, card, quote, prefix, suffix, source, created_at, updated_at) \
-        SELECT '{id}', key, '{quote}', '', '', 'import', 1, 1 FROM cards WHERE id = '{card}';"
+        r#"INSERT INTO highlights (key, owner, id, card, body)
+        SELECT {key}, owner, '{id}', key, '{{"key":' || {key} || ',"card":' || key || ',{fields}}}'
+        FROM cards WHERE id = '{card}';"#
     )
 }
 

@@ -6,10 +6,11 @@ use futures_util::{Stream, stream};
 use prost_reflect::DescriptorPool;
 use serde_json::{Value, json};
 use teak_proto::{Core, Refusal, pb};
-use teak_tests::{Stack, User, block_on, eventually};
+use teak_tests::{Stack, User, block_on, eventually, strings};
 use tonic::{Response, Status};
 
 use crate::{
+    activity::{entries, writes::is_journaled},
     books::{publish, samples::harbour},
     devices::GRANT_TYPE,
     highlights::imported,
@@ -25,6 +26,16 @@ const PRIVATE_WORD: &str = "walrus";
 const LINK: &str = "https://example.com/walrus";
 /// The id of a highlight on the owner's link.
 const HIGHLIGHT: &str = "highlight0of0the0owner0000000000";
+
+/// The RPCs that a `read` key may not call and that leave no entry in the journal: credentials, people and their
+/// administration; uploads, files, exports and backups; reading again; and the catalog.
+const NOT_JOURNALED: &str = "create_key list_keys revoke_key create_user list_users set_plan list_jobs retry_jobs \
+    reindex create_sign_in_link delete_user start_linking_identity sign_out get_profile update_profile set_password \
+    delete_account answer_authorization list_grants revoke_grant describe_device answer_device \
+    create_upload create_snapshot_upload create_thumbnail_upload create_book_upload create_import_upload write_file \
+    describe_file read_file start_export take_backup \
+    refresh_card reingest_book \
+    create_edition_upload add_edition inspect_catalog reingest_edition delete_edition";
 
 /// The outcome for another account, for no credential, and for the owner's `read` key.
 type Expected = [&'static str; 3];
@@ -107,6 +118,8 @@ struct Things {
     folder: String,
     run: String,
     operation: String,
+    /// The journal's entry for the folder.
+    entry: Value,
     /// A card's file.
     readable: pb::SignedFile,
     /// An upload with no bytes yet.
@@ -141,6 +154,7 @@ impl Things {
         let folder = user.post("/v1/folders", json!({ "name": word, "autoFileQuery": word })).status(201);
         user.settle();
         Self {
+            entry: entries(user)[0].take(),
             email: text(&user.get("/v1/me").ok()["data"]["email"]),
             key: text(&user.post("/v1/keys", json!({ "name": word })).status(201)["id"]),
             grant: text(&user.get("/me/oauth/grants").ok()["items"][0]["id"]),
@@ -169,6 +183,7 @@ impl Things {
             "/v1/keys".to_owned(),
             "/me/profile".to_owned(),
             "/me/oauth/grants".to_owned(),
+            "/v1/activity".to_owned(),
             "/v1/tags".to_owned(),
             "/v1/folders".to_owned(),
             "/v1/cards?archived=include&include=content".to_owned(),
@@ -294,6 +309,14 @@ fn call_everything(core: &Core, theirs: &Things, mine: &Things) -> Vec<Call> {
         search.list_cards(ListCardsRequest { similar_to: &theirs.card }) => read("OK");
         search.list_cards(ListCardsRequest { folder: &theirs.folder }) => read("NOT_FOUND");
 
+        passages.search_passages(SearchPassagesRequest { q: PRIVATE_WORD, spoilers: true }) => read("OK");
+
+        activity.list_activity(ListActivityRequest {}) => read("OK");
+        activity.list_activity(ListActivityRequest { client_id: text(&theirs.entry["clientId"]) }) => read("OK");
+        activity.undo_activity(UndoActivityRequest { ids: [text(&theirs.entry["id"])] }) => write("OK");
+        activity.undo_activity(UndoActivityRequest { since: 0_i64, client_id: text(&theirs.entry["clientId"]) })
+            => write("OK");
+
         tags.list_tags(ListTagsRequest {}) => read("OK");
         tags.start_tag_operation(StartTagOperationRequest { kind: pb::TagOperationKind::Delete, from: PRIVATE_WORD })
             => write("NOT_FOUND");
@@ -371,6 +394,13 @@ fn rpcs_without_a_row(calls: &[Call]) -> Vec<String> {
     missing
 }
 
+/// Every RPC has a row, and the test shows that a `read` key changes nothing. So those refused to it hold every write.
+fn writes_unaccounted_for(calls: &[Call]) -> Vec<&'static str> {
+    let is_exempt = |rpc: &str| NOT_JOURNALED.split(' ').any(|exempt| exempt == rpc);
+    let refused = calls.iter().filter(|call| call.expected[2] == "FORBIDDEN").map(|call| call.rpc);
+    refused.filter(|&rpc| is_journaled(rpc) == is_exempt(rpc)).collect()
+}
+
 #[test]
 fn no_rpc_shows_or_changes_more_than_its_caller_may() {
     let mut stack = Stack::builder().env("TEAK_V2_API", "true").start();
@@ -404,8 +434,11 @@ fn no_rpc_shows_or_changes_more_than_its_caller_may() {
         calls.extend(books::call_study(&core, &theirs.shelf, &mine.shelf));
         calls.extend(moving::call_moving(&core, &theirs.moves));
         other.settle();
+        let actions = strings(&entries(&other), "action");
+        assert!(actions.iter().all(|action| is_journaled(action)), "an exempt RPC made an entry: {actions:?}");
         calls.extend(leave(&core));
         assert_eq!(rpcs_without_a_row(&calls), Vec::<String>::new(), "these need a row in `call_everything`");
+        assert_eq!(writes_unaccounted_for(&calls), [""; 0], "these belong in either `WRITES` or `NOT_JOURNALED`");
         for Call { rpc, expected, outcome, answer, .. } in calls {
             if outcome != expected[column] {
                 faults.push(format!("{rpc} with {who} gave {outcome}, not {}: {answer:.300}", expected[column]));

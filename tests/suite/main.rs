@@ -1,6 +1,7 @@
 //! The black-box suite: one binary that drives the built commands.
 
 mod account;
+mod activity;
 mod bad_files;
 mod books;
 mod bulk;
@@ -36,6 +37,7 @@ mod outside_model;
 mod page_corpus;
 mod pages;
 mod papers;
+mod passages;
 mod people;
 mod pins;
 mod reading_cli;

@@ -11,7 +11,7 @@ const HINTS: [([bool; 3], &str); 4] = [
         [true, false, true],
         "search_cards list_cards find_similar_cards list_favorite_cards get_card get_card_content get_me \
          check_duplicate_url list_tags search fetch list_pinned_cards get_card_links get_card_changes \
-         get_tag_operation list_folders get_folder get_folder_rule_run",
+         get_tag_operation list_folders get_folder get_folder_rule_run search_passages list_activity",
     ),
     ([false, false, false], "create_card create_folder create_upload rename_tag"),
     (

@@ -15,7 +15,7 @@ use tempfile::TempDir;
 
 use crate::search::Shelf;
 
-const MODEL: &str = "Xenova/all-MiniLM-L6-v2";
+pub const MODEL: &str = "Xenova/all-MiniLM-L6-v2";
 const KYOTO: &str = "Kyoto temples to visit in autumn";
 const BREAD: &str = "Sourdough starter feeding schedule";
 const TRIP: &str = "trip to Japan";

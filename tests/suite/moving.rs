@@ -96,16 +96,16 @@ fn card_with<'a>(cards: &'a [Value], part: &str) -> &'a Value {
 }
 
 /// A bookmarks file of these lines, the first of which is line 3.
-fn bookmarks(lines: impl IntoIterator<Item = String>) -> String {
+pub fn bookmarks(lines: impl IntoIterator<Item = String>) -> String {
     let lines: Vec<_> = lines.into_iter().collect();
     format!("<!DOCTYPE NETSCAPE-Bookmark-file-1>\n<DL><p>\n{}\n</DL><p>\n", lines.join("\n"))
 }
 
-fn anchor(url: &str, title: &str) -> String {
+pub fn anchor(url: &str, title: &str) -> String {
     format!(r#"<DT><A HREF="{url}">{title}</A>"#)
 }
 
-fn in_folder(name: &str, lines: &str) -> String {
+pub fn in_folder(name: &str, lines: &str) -> String {
     format!("<DT><H3>{name}</H3><DL><p>{lines}</DL><p>")
 }
 

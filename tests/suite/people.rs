@@ -361,7 +361,7 @@ fn a_deleted_account_loses_every_credential_at_once_and_then_every_row_and_file(
     let kept = stack.admin().upload("kept.txt", "text/plain", b"Kept");
     stack.admin().settle();
     let tables = "accounts credentials tokens cards card_bodies card_facets deleted_cards folders rule_runs \
-        tag_operations files jobs";
+        tag_operations files jobs journal journal_changes";
     let stored = || (tables.split(' ').map(|table| stack.rows_in(table)).collect::<Vec<_>>(), files_on_disk(&stack));
     let before = stored();
     let (user, app) = (stack.user(), App::register(&stack, "Claude", CALLBACK));

@@ -6,8 +6,9 @@ use serde_json::{Value, json};
 use teak_tests::{Ran, Stack};
 use tempfile::TempDir;
 
-use crate::samples::{
-    BLUE, add_file, assert_completed, content, failure, ffmpeg, has, is_near, read, reader, rendition, wav,
+use crate::{
+    passages::passages,
+    samples::{BLUE, add_file, assert_completed, content, failure, ffmpeg, has, is_near, read, reader, rendition, wav},
 };
 
 const SENTENCE: &str = "Please remember to water the garden tomorrow morning.";
@@ -92,6 +93,7 @@ fn a_spoken_sentence_is_found_by_its_words() {
     assert_eq!((&given["kind"], &given["text"]), (&json!("transcript"), &card["aiTranscript"]));
     assert!(card["aiSummary"].as_str().is_some_and(|summary| summary.to_lowercase().contains("garden")), "{card}");
     assert!(user.find("text:garden").is_empty());
+    assert_eq!(passages(&user, "garden", &[])[0]["kind"], "transcript");
 }
 
 #[test]

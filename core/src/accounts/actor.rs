@@ -1,6 +1,6 @@
 //! Who is calling, and what they may do.
 
-use std::net::IpAddr;
+use std::{net::IpAddr, sync::Arc};
 
 use diesel::prelude::*;
 use diesel_async::RunQueryDsl;
@@ -11,6 +11,7 @@ use crate::{
     Library,
     error::{Result, refuse},
     ids::{self, HOUR},
+    journal::Call,
     sign_in::tokens,
     store::schema::credentials,
 };
@@ -21,6 +22,9 @@ pub struct Actor {
     pub owner: i64,
     /// The credential's id, or `None` for work that Teak does by itself.
     pub client: Option<String>,
+    pub client_name: String,
+    /// Set when its changes are journaled.
+    pub call: Option<Arc<Call>>,
     pub scope: Scope,
     /// An assistant may not do what cannot be undone.
     pub is_assistant: bool,
@@ -30,7 +34,15 @@ pub struct Actor {
 
 impl Actor {
     pub fn teak(owner: i64) -> Self {
-        Self { owner, client: None, scope: Scope::Write, is_assistant: false, address: None }
+        Self {
+            owner,
+            client: None,
+            client_name: String::new(),
+            call: None,
+            scope: Scope::Write,
+            is_assistant: false,
+            address: None,
+        }
     }
 
     /// Empty for Teak itself.
@@ -118,5 +130,13 @@ pub async fn authenticate(
         }
     }
     let (scope, is_assistant) = (credential.scope(), credential.is_assistant());
-    Ok(Actor { owner: credential.owner, client: Some(credential.id), scope, is_assistant, address })
+    Ok(Actor {
+        owner: credential.owner,
+        client: Some(credential.id),
+        client_name: credential.name,
+        call: None,
+        scope,
+        is_assistant,
+        address,
+    })
 }

@@ -4,7 +4,7 @@ use super::{Book, chapters};
 use crate::{
     Library,
     error::Result,
-    jobs::{Job, Next},
+    jobs::{Job, Kind, Next},
     records,
     search::words::{self, Index, analysis::Language, patterns},
     store::sql,
@@ -29,9 +29,12 @@ pub async fn put_title(tx: &mut Tx<'_>, book: &Book) -> Result<()> {
     words::add(tx, Index::Titles, book.key, &title_tokens(book)).await
 }
 
+/// With their meaning, whose rows go when the chapters do.
 pub async fn remove_chapters(tx: &mut Tx<'_>, book: &Book) -> Result<()> {
     for key in sql!("SELECT key FROM chapters WHERE book = ?", book.key).integers(tx.db).await? {
         words::remove(tx, Index::Chapters, key).await?;
+        tx.cancel(Kind::Embed, key).await?;
+        tx.library.meaning.forget_chapter(book.owner(), key);
     }
     Ok(())
 }

@@ -15,9 +15,12 @@ use crate::{
     ids,
     jobs::{Job, Next},
     records,
-    search::words::{
-        self, Index,
-        analysis::{self, Language},
+    search::{
+        meaning::Known,
+        words::{
+            self, Index,
+            analysis::{self, Language},
+        },
     },
     store::{Db, sql},
     text,
@@ -155,6 +158,7 @@ async fn store(
     }
     tx.put_book(Some(&before), &book).await?;
     claims::replace_made(tx, book.key, pictures).await?;
+    let embedded = Known::of_book(tx.db, book.key).await?;
     index::remove_chapters(tx, &book).await?;
     sql!("DELETE FROM chapters WHERE book = ?", book.key).execute(tx.db).await?;
     let is_alone = chapters.len() == 1;
@@ -173,7 +177,7 @@ async fn store(
             number as i64,
             ids::new_uuid(),
             slugs::of_chapter(number, &title),
-            title,
+            &title,
             word_count,
             read.text.chars().count() as i64,
             first_page.map(i64::from),
@@ -181,10 +185,11 @@ async fn store(
         )
         .execute(tx.db)
         .await?;
-        sql!("INSERT INTO chapter_texts (chapter, text, markup) VALUES (?, ?, ?)", key, read.text, read.markup)
+        sql!("INSERT INTO chapter_texts (chapter, text, markup) VALUES (?, ?, ?)", key, &read.text, read.markup)
             .execute(tx.db)
             .await?;
         words::add(tx, Index::Chapters, key, &tokens.split(' ').collect::<Vec<_>>()).await?;
+        embedded.pass_on(tx, key, &title, &read.text).await?;
     }
     Ok(())
 }

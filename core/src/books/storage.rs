@@ -43,6 +43,7 @@ impl Tx<'_> {
             self.cancel(kind, book.key).await?;
         }
         index::remove(self, book).await?;
+        self.erase_history(book.key).await?;
         sql!("DELETE FROM books WHERE key = ?", book.key).execute(self.db).await.map(drop)
     }
 }

@@ -1,5 +1,7 @@
 //! Reading one card.
 
+use std::ops::Range;
+
 use teak_extract::{MAX_TEXT_CHARS, markdown};
 use teak_proto::{
     Reason,
@@ -69,12 +71,38 @@ async fn text_of(library: &Library, db: &mut Db, card: &Card, kind: ContentKind)
         _ => return Ok(matches!(card.kind, CardType::Text | CardType::Quote).then(|| (card.content.clone(), false))),
     };
     let Some((kind, digest)) = stored else { return Ok(None) };
-    let mut text = texts::stored(db, card, kind).await?;
-    if !found.images.is_empty() {
-        let own_copy = |key: &String| download::url_lasting(library, key, "image", 7 * DAY);
-        text = markdown::with_images(&text, |address| found.images.get(&image_name(address)).map(own_copy));
+    let text = texts::stored(db, card, kind).await?;
+    Ok(Some((Served::new(library, card, &text).text, digest.is_truncated)))
+}
+
+/// An article or a document as it is handed out, with the addresses of Teak's own copies of its pictures.
+pub struct Served {
+    pub text: String,
+    /// The bytes of each address that was replaced, and where the new one ends.
+    replaced: Vec<(Range<usize>, usize)>,
+}
+
+impl Served {
+    pub fn new(library: &Library, card: &Card, stored: &str) -> Self {
+        let copies = &card.details.found.images;
+        let images = if copies.is_empty() { Vec::new() } else { markdown::images(stored) };
+        let (mut text, mut replaced, mut copied) = (String::new(), Vec::new(), 0);
+        for (address, place) in images {
+            if let Some(key) = copies.get(&image_name(&address)) {
+                text += &stored[copied..place.start];
+                text += &download::url_lasting(library, key, "image", 7 * DAY);
+                copied = place.end;
+                replaced.push((place, text.len()));
+            }
+        }
+        Self { text: text + &stored[copied..], replaced }
     }
-    Ok(Some((text, digest.is_truncated)))
+
+    /// Where a byte of the stored text is now. One within an address goes to the end of that.
+    pub fn offset(&self, stored: usize) -> usize {
+        let last = self.replaced.iter().rfind(|(old, _)| old.start < stored);
+        last.map_or(stored, |(old, new_end)| new_end + stored.saturating_sub(old.end))
+    }
 }
 
 pub async fn saved_copy(

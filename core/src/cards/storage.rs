@@ -113,15 +113,21 @@ pub async fn by_keys(db: &mut Db, keys: &[i64]) -> Result<Vec<Card>> {
 
 impl Tx<'_> {
     /// Stores a new or changed card with everything that follows from it: what folder rules add, its place in the
-    /// order of changes, the account's count, its facets, words, files and jobs. Every change to a card ends here,
+    /// order of changes, the account's count, its journal entry, facets, words, files and jobs. Every change to a card ends here,
     /// with the card as it was `before`. It refuses nothing, so a caller that checks first and calls this last cannot
     /// leave half a change.
     pub async fn put_card(&mut self, before: Option<&Card>, card: &mut Card) -> Result<()> {
-        words::settle_language(self.db, before, card).await?;
-        folders::rules::apply(self, before, card).await?;
+        match self.detected_language.take() {
+            Some(language) => card.details.language = language,
+            None => words::settle_language(self.db, before, card).await?,
+        }
+        if !self.is_undo() {
+            folders::rules::apply(self, before, card).await?;
+        }
         if before == Some(card) {
             return Ok(());
         }
+        self.record_card(before, card).await?;
         card.updated_at = self.now;
         let row = encode(self.owner(), card);
         let body_changed =
@@ -187,7 +193,7 @@ impl Tx<'_> {
             statement.execute(self.db).await?;
         }
         self.library.meaning.forget_card(self.owner(), card.key);
-        Ok(())
+        self.erase_history(card.key).await
     }
 
     /// Derives a card's facets, words and meaning hash again. The card itself does not change.

@@ -1,6 +1,6 @@
 //! The long texts that were read from a card. They are stored apart, so that a list never loads them.
 
-use diesel::sql_types::{Nullable, Text};
+use diesel::sql_types::Text;
 use serde::{Deserialize, Serialize};
 use teak_extract::{MAX_TEXT_CHARS, markdown};
 use teak_proto::pb::CardType;
@@ -148,9 +148,9 @@ impl Apart {
     pub async fn of(db: &mut Db, card: &Card) -> Result<Self> {
         let mut highlights = Vec::new();
         if card.details.highlight_count > 0 {
-            let rows = sql!("SELECT quote, note FROM highlights WHERE card = ?", card.key);
-            let rows = rows.rows::<(Text, Nullable<Text>), (String, Option<String>)>(db).await?;
-            highlights.extend(rows.into_iter().flat_map(|(quote, note)| [quote].into_iter().chain(note)));
+            let all = crate::highlights::all(db, card).await?;
+            highlights
+                .extend(all.into_iter().flat_map(|highlight| [highlight.quote].into_iter().chain(highlight.note)));
         }
         Ok(Self { main: main(db, card).await?, pictured: stored(db, card, TextKind::Pictured).await?, highlights })
     }

@@ -63,12 +63,7 @@ pub async fn change(tx: &mut Tx<'_>, id: &str, changes: pb::CardChanges) -> Resu
     change_tags(&mut card, &changes)?;
     change_text(&mut card, &changes)?;
     change_colors(&mut card, &changes)?;
-    if card.kind == CardType::Link && card.details.url != before.details.url {
-        forget_page(&mut card)?;
-        card.start_reading(true, tx.now);
-    } else if card.content != before.content {
-        card.read_edit(tx.now);
-    }
+    follow_text(&before, &mut card, tx.now)?;
     card.is_favorited = changes.is_favorited.unwrap_or(card.is_favorited);
     match changes.is_archived {
         Some(true) => (card.archived_at, card.pin_position) = (card.archived_at.or(Some(tx.now)), None),
@@ -83,6 +78,17 @@ pub async fn change(tx: &mut Tx<'_>, id: &str, changes: pb::CardChanges) -> Resu
     }
     tx.put_card(Some(&before), &mut card).await?;
     Ok(card)
+}
+
+/// Has a new address or new content read.
+pub fn follow_text(before: &Card, card: &mut Card, now: i64) -> Result<()> {
+    if card.kind == CardType::Link && card.details.url != before.details.url {
+        forget_page(card)?;
+        card.start_reading(true, now);
+    } else if card.content != before.content {
+        card.read_edit(now);
+    }
+    Ok(())
 }
 
 fn forget_page(card: &mut Card) -> Result<()> {

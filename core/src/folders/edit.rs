@@ -78,8 +78,7 @@ pub async fn delete(
 ) -> Result<pb::DeleteFolderResponse> {
     let deleted = library.write(actor, async |tx| {
         let before = find(tx.db, actor.owner, &request.folder_id).await?;
-        tx.put_folder(Some(&before), &mut Folder { folded_name: None, ..before.clone() }).await?;
-        members::start_emptying(tx, &before).await
+        members::delete(tx, &before).await
     });
     deleted.await.map(|()| pb::DeleteFolderResponse {})
 }
@@ -131,7 +130,7 @@ async fn change(
     Ok(folder)
 }
 
-fn rename(folder: &mut Folder, name: &str, others: &[Folder]) -> Result<()> {
+pub fn rename(folder: &mut Folder, name: &str, others: &[Folder]) -> Result<()> {
     let name = name.trim();
     if !(1..=MAX_NAME_CHARS).contains(&name.chars().count()) {
         return Err(invalid(format!("name: must be 1 to {MAX_NAME_CHARS} characters")));

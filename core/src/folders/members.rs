@@ -94,7 +94,8 @@ async fn let_go(tx: &mut Tx<'_>, before: Card, folder: &str) -> Result<()> {
 }
 
 /// A small folder is emptied at once, and a large one by a job, which keeps no save waiting.
-pub async fn start_emptying(tx: &mut Tx<'_>, deleted: &Folder) -> Result<()> {
+pub async fn delete(tx: &mut Tx<'_>, deleted: &Folder) -> Result<()> {
+    tx.put_folder(Some(deleted), &mut Folder { folded_name: None, ..deleted.clone() }).await?;
     let keys = sql!("? LIMIT ?", Facet::Folder.holders(deleted.owner, &deleted.id), MAX_AT_ONCE as i64)
         .integers(tx.db)
         .await?;

@@ -2,6 +2,7 @@
 
 pub mod archived;
 pub mod edit;
+pub mod journaled;
 pub mod members;
 pub mod rules;
 pub mod runs;
@@ -12,6 +13,7 @@ use diesel_async::RunQueryDsl;
 
 use crate::{
     error::{Result, not_found},
+    journal::{Kind, Subject},
     store::{Db, schema::folders},
     write::Tx,
 };
@@ -82,7 +84,12 @@ pub async fn all(db: &mut Db, owner: i64) -> Result<Vec<Folder>> {
     Ok(all)
 }
 
-async fn find(db: &mut Db, owner: i64, id: &str) -> Result<Folder> {
+/// Deleted or not.
+pub async fn by_key(db: &mut Db, key: i64) -> Result<Option<Folder>> {
+    Ok(folders::table.find(key).get_result(db).await.optional()?)
+}
+
+pub async fn find(db: &mut Db, owner: i64, id: &str) -> Result<Folder> {
     of_account(owner).filter(folders::id.eq(id)).get_result(db).await.optional()?.ok_or_else(|| not_found("folder"))
 }
 
@@ -91,6 +98,10 @@ impl Tx<'_> {
     async fn put_folder(&mut self, before: Option<&Folder>, folder: &mut Folder) -> Result<()> {
         if before == Some(folder) {
             return Ok(());
+        }
+        let (old, new) = (before.map(Folder::fields).transpose()?.flatten(), folder.fields()?);
+        if old != new {
+            self.record(Subject { kind: Kind::Folder, key: folder.key, parent: None }, old, new).await?;
         }
         (folder.updated_at, self.rules) = (self.now, None);
         match before {

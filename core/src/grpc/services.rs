@@ -18,7 +18,7 @@ use crate::{
     books::{self, catalog, uploads},
     cards,
     error::Result,
-    exports, files, folders, highlights, imports, jobs, reading, search,
+    exports, files, folders, highlights, imports, jobs, journal, reading, search,
     sign_in::{
         self, devices, links,
         oauth::{authorize, clients, grants},
@@ -30,17 +30,18 @@ use crate::{
 };
 
 macro_rules! services {
-    (@answer $api:ident, $request:ident, Anyone, $answer:path) => { $answer(&$api.0, $request.into_inner()).await? };
-    (@answer $api:ident, $request:ident, Visitor, $answer:path) => {{
+    (@answer $api:ident, $request:ident, Anyone, $answer:path, $rpc:ident) => { $answer(&$api.0, $request.into_inner()).await? };
+    (@answer $api:ident, $request:ident, Visitor, $answer:path, $rpc:ident) => {{
         let visitor = $api.visitor(&$request)?;
         $answer(&$api.0, &visitor, $request.into_inner()).await?
     }};
-    (@answer $api:ident, $request:ident, Free, $answer:path) => {{
+    (@answer $api:ident, $request:ident, Free, $answer:path, $rpc:ident) => {{
         let actor = $api.caller(&$request).await?;
         $answer(&$api.0, &actor, $request.into_inner()).await?
     }};
-    (@answer $api:ident, $request:ident, $scope:ident, $answer:path) => {{
-        let (actor, message) = $api.admit($request, Scope::$scope).await?;
+    (@answer $api:ident, $request:ident, $scope:ident, $answer:path, $rpc:ident) => {{
+        let (mut actor, message) = $api.admit($request, Scope::$scope).await?;
+        actor.call = Some(journal::Call::new(stringify!($rpc)).into());
         $answer(&$api.0, &actor, message).await?
     }};
     ($($module:ident::$service:ident as $server:ident {
@@ -50,7 +51,7 @@ macro_rules! services {
         $(#[tonic::async_trait]
         impl pb::$module::$service for Api {$(
             async fn $rpc(&self, request: Request<pb::$input>) -> Result<Response<pb::$output>, Status> {
-                Ok(Response::new(services!(@answer self, request, $scope, $answer)))
+                Ok(Response::new(services!(@answer self, request, $scope, $answer, $rpc)))
             }
         )* $($($streaming)+)?})+
 
@@ -239,6 +240,13 @@ services! {
                 Ok(Response::new(backup::take(self.0.clone()).err_into().boxed()))
             }
         }
+    }
+    passage_service_server::PassageService as PassageServiceServer {
+        search_passages(SearchPassagesRequest) -> SearchPassagesResponse: Read => search::passages::search;
+    }
+    activity_service_server::ActivityService as ActivityServiceServer {
+        list_activity(ListActivityRequest) -> ListActivityResponse: Read => journal::list::list;
+        undo_activity(UndoActivityRequest) -> UndoActivityResponse: Write => journal::undo::undo;
     }
     file_service_server::FileService as FileServiceServer {
         create_upload(CreateUploadRequest) -> CreateUploadResponse: Write => files::upload::create;

@@ -99,6 +99,7 @@ async fn create(
             reading::settle_if_unfetchable(tx.library, &mut card, tx.now);
         }
     }
+    tx.detected_language = draft.language.get().copied();
     tx.put_card(None, &mut card).await?;
     if !draft.texts.is_empty() || !draft.highlights.is_empty() {
         let before = card.clone();

@@ -1,6 +1,9 @@
 //! Checks an item, and makes of it all that can be made before the write.
 
-use std::collections::{BTreeMap, HashMap};
+use std::{
+    collections::{BTreeMap, HashMap},
+    sync::{Arc, OnceLock},
+};
 
 use teak_extract::import::{Highlight, Item, Packed};
 use teak_proto::{pb::CardType, words::STYLES};
@@ -46,6 +49,8 @@ pub struct Draft {
     /// What was read from it came with it.
     pub is_read: bool,
     pub remarks: Vec<String>,
+    /// Its bit, which is detected on another thread while earlier entries are written.
+    pub language: Arc<OnceLock<i64>>,
 }
 
 pub async fn of(mut item: Item, is_archive: bool, files: &mut Unpacker<'_>) -> Result<Draft> {

@@ -26,12 +26,14 @@ use crate::{
     files::{claims, cleanup, made::Made},
     jobs::{self, Job, Next, Priority},
     records,
+    search::words::{self, analysis::Language},
     store::{Db, sql},
+    text,
     write::Tx,
 };
 
 /// What a save may have to wait behind.
-const STEP: Duration = Duration::from_millis(25);
+const STEP: Duration = Duration::from_millis(45);
 /// After this, other accounts' imports get their turn.
 const TURN: Duration = Duration::from_secs(5);
 const MAX_READ_AHEAD: usize = 2000;
@@ -99,7 +101,7 @@ async fn read(library: &Library, job: &Job, import: Import) -> Result<()> {
             Ok(Next::From(0))
         }
         Err(reason) => {
-            import.error = Some(crate::text::storable(&reason));
+            import.error = Some(text::storable(&reason));
             end(tx, import).await
         }
     };
@@ -124,7 +126,7 @@ async fn read_ahead(
     let (mut waiting, mut line, started) = (VecDeque::new(), String::new(), Instant::now());
     let start = lines.stream_position()?;
     let mut end = start;
-    while waiting.len() < MAX_READ_AHEAD && end - start < MAX_READ_AHEAD_BYTES && started.elapsed() < 4 * STEP {
+    while waiting.len() < MAX_READ_AHEAD && end - start < MAX_READ_AHEAD_BYTES && started.elapsed() < 2 * STEP {
         line.clear();
         match lines.read_line(&mut line)? {
             0 => break,
@@ -146,7 +148,24 @@ async fn read_ahead(
         }
         tokio::task::consume_budget().await;
     }
+    detect_languages(&waiting);
     Ok(waiting)
+}
+
+/// It takes a sixth of the time that a card does, and needs no database. A write that gets there first does it itself.
+fn detect_languages(waiting: &VecDeque<Waiting>) {
+    let sample = |(_, ready, _): &Waiting| match ready {
+        Ok(Ready::Card(draft)) => {
+            Some((text::cut(words::language_sample(&draft.card), 400).to_owned(), draft.language.clone()))
+        }
+        _ => None,
+    };
+    let samples: Vec<_> = waiting.iter().filter_map(sample).collect();
+    tokio::task::spawn_blocking(move || {
+        for (sample, language) in samples {
+            language.get_or_init(|| Language::of(&sample).map_or(0, Language::bit));
+        }
+    });
 }
 
 async fn add(library: &Library, job: &Job, import: &Import, mut lines: BufReader<File>) -> Result<()> {

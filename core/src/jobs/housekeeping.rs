@@ -8,7 +8,7 @@ use crate::{
     Library, books,
     cards::{changes, idempotency, trash},
     error::Result,
-    exports, files, folders, ids, imports, sign_in,
+    exports, files, folders, ids, imports, journal, sign_in,
 };
 
 const INTERVAL: Duration = Duration::from_secs(600);
@@ -29,6 +29,7 @@ async fn sweep(library: &Library, now: i64) -> Result<()> {
         sign_in::forget_expired(db, now).await?;
         changes::forget_old_deletions(db, now).await?;
         folders::runs::forget_old_changes(db, now).await?;
+        journal::forget_old(db, now).await?;
         imports::forget_old(db, now).await?;
         exports::expire(db, now).await?;
         files::cleanup::discard_unclaimed(db, now).await

@@ -15,7 +15,7 @@ use crate::{Library, accounts, books, error::Result, exports, folders, imports, 
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Kind {
-    /// Gives a card's passages their vectors. The subject is the card.
+    /// Gives the passages of a card or a chapter their vectors. That is its subject.
     Embed,
     /// Rebuilds what is derived from an account's cards. The subject is the account.
     Reindex,
@@ -51,6 +51,8 @@ pub enum Priority {
     /// One of many saved at once.
     Batch,
     Backlog,
+    /// The meaning of a book, which takes minutes and goes behind that of every card.
+    Shelf,
     /// Not claimed until the account's import has ended.
     Held,
 }
@@ -109,6 +111,11 @@ impl Kind {
         }
     }
 
+    /// Its changes are the caller's, and not Teak's own.
+    fn carries_out_a_call(self) -> bool {
+        matches!(self, Self::Tags | Self::RuleRun | Self::EmptyFolder | Self::Import)
+    }
+
     fn is_reading(self) -> bool {
         self as usize >= Self::Page as usize
     }
@@ -136,7 +143,7 @@ impl Kind {
     /// Does one step, and records it through [`Job::step`].
     async fn run(self, library: &Library, job: &Job) -> Result<()> {
         match self {
-            Self::Embed => search::meaning::embed_card(library, job).await,
+            Self::Embed => search::meaning::embed(library, job).await,
             Self::Reindex => search::reindex::step(library, job).await,
             Self::Tags => job.step(library, async |tx| tags::operations::step(tx, job).await).await,
             Self::RuleRun => job.step(library, async |tx| folders::runs::step(tx, job).await).await,

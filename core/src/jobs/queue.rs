@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use diesel::sql_types::BigInt;
+use diesel::sql_types::{BigInt, Nullable};
 
 use super::{Kind, Priority};
 use crate::{
@@ -27,6 +27,8 @@ pub struct Job {
     /// This one included.
     pub attempts: i64,
     pub priority: Priority,
+    /// The journal entry that its changes belong to.
+    entry: Option<i64>,
     lease: i64,
 }
 
@@ -62,8 +64,15 @@ pub async fn queue_all(db: &mut Db, kind: Kind, priority: Priority, subjects: Sq
 impl Tx<'_> {
     pub async fn queue(&mut self, kind: Kind, subject: i64) -> Result<()> {
         self.queued.extend((!matches!(self.priority, Priority::Held)).then_some(kind));
-        let subject = sql!("SELECT ? AS subject, ? AS owner", subject, self.actor.owner);
-        queue_all(self.db, kind, self.priority, subject).await.map(drop)
+        let chosen = sql!("SELECT ? AS subject, ? AS owner", subject, self.actor.owner);
+        queue_all(self.db, kind, self.priority, chosen).await?;
+        if kind.carries_out_a_call() {
+            let entry = self.entry().await?;
+            sql!("UPDATE jobs SET entry = ? WHERE kind = ? AND subject = ?", entry, kind.name(), subject)
+                .execute(self.db)
+                .await?;
+        }
+        Ok(())
     }
 
     pub async fn cancel(&mut self, kind: Kind, subject: i64) -> Result<()> {
@@ -116,7 +125,7 @@ impl Job {
                 "UPDATE jobs SET lease = ?, run_at = ?, attempts = attempts + 1 WHERE kind = ? AND subject = (
                      SELECT subject FROM jobs WHERE kind = ? AND failed_at IS NULL AND priority < ? AND run_at <= ?
                      ORDER BY priority, run_at LIMIT 1 ?
-                 ) RETURNING subject, owner, progress, attempts, priority",
+                 ) RETURNING subject, owner, progress, attempts, priority, entry",
                 lease,
                 now + LEASE,
                 kind.name(),
@@ -125,13 +134,15 @@ impl Job {
                 now,
                 if db.is_postgres() { sql!("FOR UPDATE SKIP LOCKED") } else { sql!("") },
             )
-            .row::<(BigInt, BigInt, BigInt, BigInt, BigInt), (_, _, _, _, i64)>(db)
+            .row::<(BigInt, BigInt, BigInt, BigInt, BigInt, Nullable<BigInt>), (_, _, _, _, i64, _)>(db)
             .await
         });
-        Ok(claimed.await?.map(|(subject, owner, progress, attempts, priority)| {
-            let priority =
-                [Priority::Fresh, Priority::Batch].get(priority as usize).copied().unwrap_or(Priority::Backlog);
-            Self { kind, subject, owner, progress, attempts, priority, lease }
+        Ok(claimed.await?.map(|(subject, owner, progress, attempts, priority, entry)| {
+            let priority = [Priority::Fresh, Priority::Batch, Priority::Backlog]
+                .get(priority as usize)
+                .copied()
+                .unwrap_or(Priority::Shelf);
+            Self { kind, subject, owner, progress, attempts, priority, entry, lease }
         }))
     }
 
@@ -176,6 +187,11 @@ impl Job {
             if sql!("UPDATE jobs SET error = NULL WHERE ?", self.still_leased()).execute(tx.db).await? == 0 {
                 return Ok(0);
             }
+            // An entry may expire before a job that failed is tried again.
+            let entry = |entry| sql!("SELECT at FROM journal WHERE owner = ? AND at = ?", self.owner, entry);
+            if let Some(entry) = self.entry.map(entry) {
+                tx.journal.entry = entry.integer(tx.db).await?;
+            }
             tx.priority = Priority::Backlog;
             let next = work(tx).await?;
             tx.queued.extend(matches!(next, Next::From(_)).then_some(self.kind));
@@ -183,7 +199,7 @@ impl Job {
                 Next::Done => sql!("DELETE FROM jobs WHERE ?", self.still_leased()),
                 Next::From(progress) => sql!(
                     "UPDATE jobs SET lease = NULL, attempts = 0, priority = ?, run_at = ?, progress = ? WHERE ?",
-                    Priority::Backlog as i64,
+                    (self.priority as i64).max(Priority::Backlog as i64),
                     ids::now(),
                     progress,
                     self.still_leased(),

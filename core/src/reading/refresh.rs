@@ -11,7 +11,9 @@ pub async fn refresh(
     actor: &Actor,
     request: pb::RefreshCardRequest,
 ) -> Result<pb::RefreshCardResponse> {
-    let queued = library.write(actor, async |tx| {
+    // What a refresh changes is Teak's own work.
+    let unjournaled = Actor { call: None, ..actor.clone() };
+    let queued = library.write(&unjournaled, async |tx| {
         let before = trash::outside(tx.db, actor.owner, &request.card_id).await?;
         if let Some(wait) = before.details.refreshed_at.map(|at| at + AT_MOST_EVERY - tx.now).filter(|&wait| wait > 0) {
             return Err(limits::too_many("refreshes of this card", 1, wait));

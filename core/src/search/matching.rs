@@ -145,9 +145,8 @@ impl Search {
 
 /// An even blend of the two scores, each scaled so that the best is 1.
 fn fuse(by_words: &[(i64, f64)], near: &[(i64, f32)], closeness: &Closeness) -> Vec<i64> {
-    // When nothing is really close, the closest should not count as much as the best word match.
-    let best_similarity = near.first().map_or(0.0, |best| best.1).max(closeness.floor + 0.3);
-    let scaled = |similarity: f32| f64::from((similarity - closeness.floor) / (best_similarity - closeness.floor));
+    let closest = near.first().map_or(0.0, |best| best.1);
+    let scaled = |similarity: f32| meaning::scaled(similarity, closest, closeness.floor);
     let mut scores: HashMap<i64, f64> = near.iter().map(|&(key, similarity)| (key, scaled(similarity))).collect();
     let best_by_words = by_words.first().map_or(1.0, |best| best.1).max(f64::MIN_POSITIVE);
     let similarities: HashMap<i64, f32> = closeness.cards.iter().copied().collect();

@@ -5,6 +5,7 @@ mod filters;
 mod matching;
 pub mod meaning;
 mod order;
+pub mod passages;
 pub mod query;
 mod ranked;
 pub mod reindex;

@@ -92,7 +92,7 @@ impl managed::Manager for Target {
                 db.batch_execute(
                     "PRAGMA busy_timeout = 10000; PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;
                      PRAGMA foreign_keys = ON; PRAGMA cache_size = -8000; PRAGMA temp_store = MEMORY;
-                     PRAGMA journal_size_limit = 67108864;",
+                     PRAGMA journal_size_limit = 67108864; PRAGMA wal_autocheckpoint = 6000;",
                 )
                 .await?;
                 Ok(Db::Sqlite(db))

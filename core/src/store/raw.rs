@@ -75,6 +75,11 @@ impl Sql {
         Self { parts: vec![Part::Literal(format!("\"{}\"", name.replace('"', "\"\"")).into())], varies: true }
     }
 
+    /// Keeps it prepared if it has few values, so that it has few forms too.
+    pub fn kept_if_short(self) -> Self {
+        Self { varies: self.parts.len() > 300, ..self }
+    }
+
     /// Has the engine plan this query anew for each call's values.
     pub fn planned_each_time(self) -> Self {
         Self { varies: true, ..self }

@@ -131,21 +131,5 @@ diesel::table! {
     }
 }
 
-diesel::table! {
-    highlights (id) {
-        id -> Text,
-        card -> BigInt,
-        quote -> Text,
-        note -> Nullable<Text>,
-        prefix -> Text,
-        suffix -> Text,
-        starts_at -> Nullable<BigInt>,
-        ends_at -> Nullable<BigInt>,
-        source -> Text,
-        created_at -> BigInt,
-        updated_at -> BigInt,
-    }
-}
-
 diesel::joinable!(card_bodies -> cards (card));
 diesel::allow_tables_to_appear_in_same_query!(cards, card_bodies);

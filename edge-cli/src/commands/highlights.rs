@@ -6,11 +6,11 @@ use teak_proto::pb;
 
 use crate::{
     client::Client,
-    output::{dim, harmless},
+    output::{dim, harmless, quoted},
 };
 
 fn shown(highlight: &pb::Highlight) -> String {
-    let quote = harmless(&highlight.quote).lines().map(|line| format!("> {line}\n")).collect::<String>();
+    let quote = quoted(&highlight.quote);
     let note = highlight.note.as_deref().map(|note| format!("{}\n", harmless(note))).unwrap_or_default();
     let lost = if highlight.anchored { "" } else { "  not found in the article" };
     format!("{quote}{note}{}\n", dim(format!("{}{lost}", highlight.id)))

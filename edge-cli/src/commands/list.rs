@@ -7,13 +7,17 @@ use teak_proto::{
     pb::{self, Archived, CardType, FieldGroup, SearchMode, Sort},
 };
 
-use super::{card, folders, one_of};
+use super::{card, folders, one_of, passages::Passages};
 use crate::{
     client::Client,
     output::{self, bold, dim},
 };
 
 const GROUPS: [FieldGroup; 2] = [FieldGroup::Content, FieldGroup::Metadata];
+
+/// The fields of `Filters` that mean nothing for passages.
+pub const CARD_FILTERS: [&str; 11] =
+    ["types", "tag", "favorites", "pinned", "folder", "archived", "trashed", "similar_to", "sort", "seed", "cursor"];
 
 #[derive(Args)]
 pub struct Search {
@@ -25,11 +29,17 @@ pub struct Search {
     mode: SearchMode,
     #[command(flatten)]
     filters: Filters,
+    #[command(flatten)]
+    in_passages: Passages,
 }
 
 impl Search {
     pub async fn run(self, client: &Client) -> Result<()> {
-        self.filters.run(client, self.query.join(" "), self.mode).await
+        let q = self.query.join(" ");
+        if self.in_passages.passages {
+            return self.in_passages.run(client, q, self.mode, self.filters.limit).await;
+        }
+        self.filters.run(client, q, self.mode).await
     }
 }
 
@@ -65,9 +75,9 @@ pub struct Filters {
     /// Picks the shuffle
     #[arg(long, required_if_eq("sort", "shuffle"))]
     seed: Option<i64>,
-    /// How many to show
-    #[arg(short = 'n', long, default_value_t = 20, value_parser = clap::value_parser!(u32).range(1..=100))]
-    limit: u32,
+    /// How many to show. Without it, 20 cards or 10 passages
+    #[arg(short = 'n', long, value_parser = clap::value_parser!(u32).range(1..=100))]
+    limit: Option<u32>,
     /// Go on where the last page ended
     #[arg(long, allow_hyphen_values = true)]
     cursor: Option<String>,
@@ -92,7 +102,7 @@ impl Filters {
             similar_to: self.similar_to,
             sort: self.sort,
             shuffle_seed: self.seed,
-            limit: Some(self.limit),
+            limit: Some(self.limit.unwrap_or(20)),
             cursor: self.cursor,
             include: Some(GROUPS.into()),
             ..Default::default()
@@ -120,8 +130,13 @@ fn entry(card: &pb::Card) -> String {
     format!("{}\n  {}\n", bold(output::one_line(card::title(card), 100)), dim(card::facts(card)))
 }
 
+/// Says so when a search went without meaning, though that was asked for.
+pub fn fallback_hint(asked: SearchMode, ran: SearchMode) -> Option<&'static str> {
+    let fell_back = ran == SearchMode::Keyword && asked != SearchMode::Keyword;
+    fell_back.then_some("Searched by words only; `teak doctor` says why.")
+}
+
 fn hints(page: &pb::ListCardsResponse, asked: SearchMode) -> impl Iterator<Item = String> {
-    let fell_back = page.search_mode() == SearchMode::Keyword && asked != SearchMode::Keyword;
     let nothing = match page.similarity() {
         pb::Similarity::Pending => "Teak is still reading that card.",
         pb::Similarity::Unavailable => "That card is unknown or in Trash, or search by meaning is off.",
@@ -130,7 +145,7 @@ fn hints(page: &pb::ListCardsResponse, asked: SearchMode) -> impl Iterator<Item 
     let more = page.page_info.as_ref().and_then(|info| info.next_cursor.as_ref());
     [
         page.items.is_empty().then(|| nothing.into()),
-        fell_back.then(|| "Searched by words only; `teak doctor` says why.".into()),
+        fallback_hint(asked, page.search_mode()).map(String::from),
         more.map(|cursor| format!("There are more. Add: --cursor {cursor}")),
     ]
     .into_iter()

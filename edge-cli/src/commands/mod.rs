@@ -1,5 +1,6 @@
 //! The commands that are clients of a running Teak.
 
+mod activity;
 mod add;
 mod admin;
 mod books;
@@ -15,6 +16,7 @@ mod ingest;
 mod list;
 mod login;
 mod mcp;
+mod passages;
 mod review;
 mod tags;
 mod upload;
@@ -43,7 +45,7 @@ const POLL: Duration = Duration::from_millis(500);
 pub enum Command {
     /// Save a note, link, quote, palette or file
     Add(add::Add),
-    /// Find cards by words and by meaning, best match first
+    /// Find cards or passages by words and by meaning, best match first
     Search(list::Search),
     /// List cards, newest first
     List(list::Filters),
@@ -84,6 +86,10 @@ pub enum Command {
     },
     /// Answer the words and review questions that are due
     Review(review::Review),
+    /// See who changed what in the last 30 days, newest first
+    Activity(activity::Activity),
+    /// Put back what was changed: chosen entries, or all that a client did since a time
+    Undo(activity::Undo),
     /// Bring in bookmarks, notes or a whole library, from another product or from Teak
     Import(import::Import),
     /// Take your whole library out, as an archive or as Markdown
@@ -119,6 +125,8 @@ impl Command {
             Self::Folders { command } => command.unwrap_or(folders::Folders::List).run(client).await,
             Self::Books { command } => command.unwrap_or_default().run(client).await,
             Self::Review(review) => review.run(client).await,
+            Self::Activity(activity) => activity.run(client).await,
+            Self::Undo(undo) => undo.run(client).await,
             Self::Import(import) => import.run(client).await,
             Self::Export(export) => export.run(client).await,
             Self::Login => login::login(client).await,

@@ -7,6 +7,7 @@ mod chatgpt;
 mod folders;
 mod highlights;
 mod inputs;
+mod library;
 mod lists;
 mod marks;
 mod reading;
@@ -46,9 +47,16 @@ pub fn of(toolsets: &[Toolset], has_v2: bool) -> impl Iterator<Item = &'static T
         nouns.into_iter().flat_map(|tools| tools()).collect()
     });
     static BOOKS: LazyLock<Vec<Tool>> = LazyLock::new(books::tools);
-    let cards = toolsets.contains(&Toolset::Cards).then(|| CARDS.iter());
-    let books = toolsets.contains(&Toolset::Reading).then(|| BOOKS.iter());
-    cards.into_iter().chain(books).flatten().filter(move |tool| has_v2 || !tool.is_v2())
+    static LIBRARY: LazyLock<Vec<Tool>> = LazyLock::new(library::tools);
+    let (card_search, other_cards) = CARDS.split_at(1);
+    let in_order = [
+        (Toolset::Cards, card_search),
+        (Toolset::Library, LIBRARY.as_slice()),
+        (Toolset::Cards, other_cards),
+        (Toolset::Reading, BOOKS.as_slice()),
+    ];
+    let served = in_order.into_iter().filter(move |(toolset, _)| toolsets.contains(toolset));
+    served.flat_map(|(_, tools)| tools).filter(move |tool| has_v2 || !tool.is_v2())
 }
 
 /// Whose contract a tool follows, which decides how it fails.
@@ -99,8 +107,8 @@ where
     F: Future<Output = Outcome> + Send + 'static,
 {
     let run = Box::new(move |core, arguments| async move { run(core, decode(&arguments)?).await }.boxed());
-    let schema = schema::of::<I>();
-    Tool { name, title, effect, description, interface: Interface::Cards, enforced: schema.clone(), schema, run }
+    let (schema, enforced) = (schema::of::<I>(), schema::enforced::<I>());
+    Tool { name, title, effect, description, interface: Interface::Cards, enforced, schema, run }
 }
 
 impl Tool {

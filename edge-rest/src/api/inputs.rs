@@ -160,7 +160,8 @@ impl<T: JsonSchema> OperationInput for Query<T> {
         let schema = T::json_schema(&mut context.schema);
         for mut parameter in operation::parameters_from_schema(context, schema, ParamLocation::Query) {
             if let Parameter::Query { parameter_data, .. } = &mut parameter {
-                parameter_data.explode = Some(parameter_data.name != "include");
+                parameter_data.explode =
+                    Some(!super::query_string::WITH_COMMAS.contains(&parameter_data.name.as_str()));
             }
             operation.parameters.push(ReferenceOr::Item(parameter));
         }

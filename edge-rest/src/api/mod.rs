@@ -1,6 +1,7 @@
 //! The JSON routes. Their types describe them, so the OpenAPI document cannot drift from the code.
 
 mod account;
+mod activity;
 pub mod answers;
 mod books;
 mod cards;
@@ -13,6 +14,7 @@ pub mod inputs;
 pub mod keys;
 mod lists;
 mod marks;
+mod passages;
 mod query_string;
 mod reading;
 mod tags;
@@ -35,6 +37,7 @@ type Routes = ApiRouter<Core>;
 pub fn router(core: Core) -> Router {
     let routes = [
         lists::routes,
+        passages::routes,
         cards::routes,
         marks::routes,
         highlights::routes,
@@ -42,6 +45,7 @@ pub fn router(core: Core) -> Router {
         uploads::routes,
         tags::routes,
         folders::routes,
+        activity::routes,
         imports::routes,
         exports::routes,
         account::routes,

@@ -10,14 +10,18 @@ use serde::{
 };
 use teak_proto::{Refusal, json};
 
+pub const WITH_COMMAS: [&str; 2] = ["include", "sources"];
+
 pub fn read<T: DeserializeOwned>(uri: &Uri) -> Result<T, Refusal> {
-    let is_for_cards = uri.path().starts_with("/v1/");
+    let is_for_cards = uri.path().starts_with("/v1/cards");
     let mut parameters: BTreeMap<String, Values> = BTreeMap::new();
     for (name, value) in form_urlencoded::parse(uri.query().unwrap_or("").as_bytes()) {
         let Values(values) = parameters.entry(name.to_string()).or_default();
-        // Two parameters have their own spelling: `include` has commas, and a card list's `limit` is never refused.
+        // Some parameters have their own spelling: two lists have commas, and a card list's `limit` is never refused.
         match &*name {
-            "include" => values.extend(value.split(',').map(str::trim).filter(|one| !one.is_empty()).map(Into::into)),
+            name if WITH_COMMAS.contains(&name) => {
+                values.extend(value.split(',').map(str::trim).filter(|one| !one.is_empty()).map(Into::into))
+            }
             "limit" if is_for_cards => {
                 *values = value.parse::<i128>().iter().map(|limit| limit.clamp(&1, &100).to_string()).collect()
             }

@@ -3,6 +3,7 @@
 //! Protobuf's own JSON mapping writes 64-bit numbers as strings and drops nulls, so it is not used. Most answers are
 //! the generated messages, which `build.rs` makes serialisable. Here are the inputs, and the answers that differ.
 
+mod activity;
 mod books;
 mod bulk;
 mod cards;
@@ -13,12 +14,14 @@ mod filters;
 mod folders;
 pub(crate) mod formats;
 mod highlights;
+mod passages;
 mod reviews;
 mod saved;
 mod study;
 mod tags;
 mod vocabulary;
 
+pub use activity::{ActivityQuery, Undo};
 pub use books::{CatalogSearch, ChapterText, LibrarySearch, UPLOAD_SOURCE};
 pub use bulk::{BulkOperation, BulkReport, bulk_request};
 pub use cards::{CardEdits, Created, NewCard};
@@ -28,6 +31,7 @@ pub use files::{NewThumbnail, NewUpload, UploadedThumbnail};
 pub use filters::{CardFilters, ChangesQuery};
 pub use folders::{FolderEdits, NewFolder};
 pub use highlights::{HighlightNote, NewHighlight};
+pub use passages::PassageSearch;
 pub use reviews::{NewReview, ReviewQuery, saved_review};
 pub use saved::Saved;
 use serde::{Deserialize, Deserializer, de::DeserializeOwned};

@@ -41,6 +41,13 @@ impl Picture {
         Self(picture)
     }
 
+    /// Teak chooses its own tags anew when a card is read again, from those that the account has by then.
+    pub fn without_added_tags(mut self) -> Self {
+        self.0["tags"].take();
+        self.0["cards"].as_object_mut().unwrap().values_mut().for_each(|card| card["aiTags"] = Value::Null);
+        self
+    }
+
     #[track_caller]
     pub fn assert_same_as(&self, expected: &Self, case: &str) {
         let found = differences("", &self.0, &expected.0);

@@ -1,5 +1,7 @@
 //! Fills an account through the public API. Every seed gives some of everything, in its own amounts and words.
 
+use std::env;
+
 use fastrand::Rng;
 use reqwest::Method;
 use serde_json::{Value, json};
@@ -40,10 +42,16 @@ const WORDS: [&str; 14] = [
 const TAGS: [&str; 7] = ["sea", "Two Words", "C++", "été", "茶", "one,two", "#sharp"];
 const KINDS: [&str; 8] = ["text", "link", "quote", "palette", "image", "document", "audio", "video"];
 
+/// The usual seeds, or the one in `TEAK_TEST_SEED`.
+pub fn seeds(usual: &[u64]) -> Vec<u64> {
+    env::var("TEAK_TEST_SEED").map_or(usual.to_vec(), |seed| vec![seed.parse().unwrap()])
+}
+
 /// Has an article at every path. Its title counts the visits, so a page that is read again does not pass for a copy.
 pub fn site() -> Site {
     Site::serve(|visit| match visit.path.as_str() {
         "/cover.png" => picture(RED),
+        "/pdf/2401.01234" => Answer::new(200, "application/pdf", pdf(&["Limpets come home after every tide."])),
         _ => Answer::html(story(&format!("Visit {}", visit.number), &format!("{TIDES} {FERRY}"))),
     })
 }

@@ -95,8 +95,10 @@ fn the_instructions_teach_the_workflow_for_books_and_cards() {
 
     let instructions = text(&opening["result"], "instructions");
     assert!(instructions.chars().count() < 2048);
+    assert!(instructions.contains("cite"));
     let workflow = "get_my_reading search_my_library get_my_insights get_my_book get_my_chapter get_book get_chapter \
-        save_insight get_chapter_review save_chapter_review add_vocabulary_words teak_v1_search_cards";
+        save_insight get_chapter_review save_chapter_review add_vocabulary_words teak_v1_search_cards \
+        teak_v1_search_passages teak_v1_undo_activity";
     for tool in workflow.split(' ') {
         assert!(instructions.split(|c: char| !c.is_alphanumeric() && c != '_').any(|word| word == tool), "{tool}");
     }

@@ -1,7 +1,5 @@
 //! An export brings back the whole account. `TEAK_TEST_SEED` tries another one.
 
-use std::env;
-
 use serde_json::json;
 use teak_tests::{Stack, strings};
 
@@ -20,9 +18,8 @@ fn a_random_account_equals_its_export_imported_into_an_empty_one() {
     let site = random::site();
     let stack = random::server(&site).start();
     let edition = publish(&stack, &harbour());
-    let seeds = env::var("TEAK_TEST_SEED").map_or(vec![1, 2], |seed| vec![seed.parse::<u64>().unwrap()]);
 
-    for seed in seeds {
+    for seed in random::seeds(&[1, 2]) {
         let (original, copy) = (stack.user(), stack.user());
         random::fill(&original, &site, &edition, seed);
         let (expected, cards) = (Picture::of(&original), all_cards(&original).len() as u64);

@@ -1,31 +1,39 @@
-//! The job that gives a card its vectors.
+//! The job that gives a card or a chapter its vectors.
 
 use std::{collections::HashMap, ops::RangeInclusive};
 
 use anyhow::Context;
-use diesel::sql_types::{BigInt, Binary, Nullable};
+use diesel::sql_types::{BigInt, Binary, Nullable, Text as SqlText};
 use prost::Message;
 use teak_models::{Embedder, Urgency};
 
 use super::{
-    passages,
+    Subject,
+    passages::{self, CHAPTER_HASH, Passages},
     vectors::{Vector, Vectors},
 };
 use crate::{
     Library,
-    cards::{storage, texts::Apart},
+    books::chapters,
+    cards::storage,
     error::Result,
-    ids,
     jobs::{self, Job, Kind, Next, Priority},
+    search::passages::texts::Text,
     store::{Db, sql},
+    write::Tx,
 };
 
 /// A long text takes many steps, and a new note waits for one of them at most.
 const PASSAGES_PER_STEP: usize = 8;
 
-/// A card's vectors from this model, and the `meaning_hash` that they are complete for.
-pub async fn stored(db: &mut Db, model: &Embedder, card: i64) -> Result<(Vectors, Option<i64>)> {
-    let row = sql!("SELECT vectors, meaning_hash FROM embeddings WHERE card = ? AND model = ?", card, model.name());
+/// The vectors from this model, and the `meaning_hash` that they are complete for.
+pub async fn stored(db: &mut Db, model: &Embedder, subject: Subject, key: i64) -> Result<(Vectors, Option<i64>)> {
+    let row = sql!(
+        "SELECT vectors, meaning_hash FROM ? WHERE subject = ? AND model = ?",
+        subject.vectors(),
+        key,
+        model.name()
+    );
     let (vectors, hash) = row.row::<(Binary, Nullable<BigInt>), (Vec<u8>, _)>(db).await?.unwrap_or_default();
     Ok((decode(&vectors), hash))
 }
@@ -35,56 +43,123 @@ pub fn decode(stored: &[u8]) -> Vectors {
     Vectors::decode(stored).unwrap_or_default()
 }
 
-pub async fn embed_card(library: &Library, job: &Job) -> Result<()> {
-    let model = library.meaning.model().context("the model is not loaded")?;
-    let loaded = library.store.read(async |db| {
-        let Some(card) = storage::by_keys(db, &[job.subject]).await?.pop() else { return Ok(None) };
-        Ok(Some((Apart::of(db, &card).await?, card, stored(db, model, job.subject).await?.0)))
-    });
-    let Some((apart, card, known)) = loaded.await? else { return job.step(library, async |_| Ok(Next::Done)).await };
-    let mut known: HashMap<i64, Vector> = known.passages.into_iter().map(|vector| (vector.text_hash, vector)).collect();
-    let (mut vectors, mut budget, mut is_complete) = (Vectors::default(), PASSAGES_PER_STEP, true);
-    tokio::task::block_in_place(|| {
-        for passage in passages::of(&card, &apart) {
-            let text_hash = ids::fingerprint([passage.as_str()]);
-            if budget > 0 && !known.contains_key(&text_hash) {
-                known.insert(text_hash, Vector::new(text_hash, &model.embed(&passage, Urgency::Background)?));
-                budget -= 1;
+/// What one model has embedded already.
+#[derive(Default)]
+pub struct Known {
+    model: String,
+    by_text: HashMap<i64, Vector>,
+}
+
+impl Known {
+    fn add(&mut self, vectors: Vectors) {
+        self.by_text.extend(vectors.passages.into_iter().map(|vector| (vector.text_hash, vector)));
+    }
+
+    /// From the model that was last at work on the book.
+    pub async fn of_book(db: &mut Db, book: i64) -> Result<Self> {
+        let rows = sql!(
+            "SELECT model, vectors FROM chapter_embeddings JOIN chapters c ON c.key = subject WHERE c.book = ?
+             ORDER BY written_at",
+            book
+        );
+        let rows = rows.rows::<(SqlText, Binary), (String, Vec<u8>)>(db).await?;
+        let mut known = Self { model: rows.last().map(|row| row.0.clone()).unwrap_or_default(), ..Self::default() };
+        for (model, vectors) in rows {
+            if model == known.model {
+                known.add(decode(&vectors));
             }
-            is_complete &= known.contains_key(&text_hash);
-            vectors.passages.extend(known.get(&text_hash).cloned());
+        }
+        Ok(known)
+    }
+
+    /// Gives a new chapter the vectors that are known, and queues it for the rest.
+    pub async fn pass_on(&self, tx: &mut Tx<'_>, chapter: i64, title: &str, text: &str) -> Result<()> {
+        if !self.by_text.is_empty() {
+            self.store(tx, chapter, &passages::of_chapter(title, text)).await?;
+        }
+        if tx.library.meaning.is_on() {
+            let subject = sql!("SELECT ? AS subject, ? AS owner", chapter, tx.owner());
+            jobs::queue_all(tx.db, Kind::Embed, Priority::Shelf, subject).await?;
+            tx.queued.push(Kind::Embed);
+        }
+        Ok(())
+    }
+
+    /// Says whether every passage has its vector.
+    async fn store(&self, tx: &mut Tx<'_>, key: i64, passages: &Passages) -> Result<bool> {
+        let known = passages.all.iter().filter_map(|passage| Some(self.by_text.get(&passage.hash)?.at(passage.place)));
+        let vectors = Vectors { passages: known.collect(), made_for: passages.hash };
+        let is_complete = vectors.passages.len() == passages.all.len();
+        sql!(
+            "INSERT INTO ? (subject, owner, model, meaning_hash, written_at, vectors)
+             SELECT key, ?, ?, ?, ?, ? FROM ? WHERE key = ?
+             ON CONFLICT (subject) DO UPDATE SET model = excluded.model, meaning_hash = excluded.meaning_hash,
+                 written_at = excluded.written_at, vectors = excluded.vectors",
+            passages.subject.vectors(),
+            tx.owner(),
+            &self.model,
+            is_complete.then_some(passages.hash),
+            tx.now,
+            vectors.encode_to_vec(),
+            passages.subject.table(),
+            key,
+        )
+        .execute(tx.db)
+        .await?;
+        Ok(is_complete)
+    }
+}
+
+/// Of the card or the chapter with this key.
+async fn passages_of(db: &mut Db, key: i64) -> Result<Option<Passages>> {
+    if let Some(card) = storage::by_keys(db, &[key]).await?.pop() {
+        return Ok(Some(passages::of_card(&card, &Text::of_card(db, &card).await?)));
+    }
+    let Some(chapter) = chapters::load(db, sql!("key = ?", key)).await?.pop() else { return Ok(None) };
+    Ok(Some(passages::of_chapter(&chapter.title, &chapter.text(db).await?)))
+}
+
+pub async fn embed(library: &Library, job: &Job) -> Result<()> {
+    let model = library.meaning.model().context("the model is not loaded")?;
+    let loaded = library.store.snapshot(async |db| {
+        let Some(passages) = passages_of(db, job.subject).await? else { return Ok(None) };
+        Ok(Some((stored(db, model, passages.subject, job.subject).await?.0, passages)))
+    });
+    let Some((vectors, passages)) = loaded.await? else { return job.step(library, async |_| Ok(Next::Done)).await };
+    let mut known = Known { model: model.name().into(), ..Known::default() };
+    known.add(vectors);
+    tokio::task::block_in_place(|| {
+        for _ in 0..PASSAGES_PER_STEP {
+            let Some(next) = passages.all.iter().find(|next| !known.by_text.contains_key(&next.hash)) else { break };
+            known.by_text.insert(next.hash, Vector::new(next.hash, &model.embed(&next.text, Urgency::Background)?));
         }
         anyhow::Ok(())
     })?;
     let stepped = job.step(library, async |tx| {
-        sql!(
-            "INSERT INTO embeddings (card, owner, model, meaning_hash, written_at, vectors)
-             SELECT key, owner, ?, ?, ?, ? FROM cards WHERE key = ?
-             ON CONFLICT (card) DO UPDATE SET model = excluded.model, meaning_hash = excluded.meaning_hash,
-                 written_at = excluded.written_at, vectors = excluded.vectors",
-            model.name(),
-            is_complete.then(|| passages::hash(&card)),
-            tx.now,
-            vectors.encode_to_vec(),
-            card.key,
-        )
-        .execute(tx.db)
-        .await?;
-        Ok(if is_complete { Next::Done } else { Next::From(0) })
+        Ok(if known.store(tx, job.subject, &passages).await? { Next::Done } else { Next::From(0) })
     });
     stepped.await
 }
 
-/// Queues the cards among `keys` that were saved or changed while this model was not in use.
-pub async fn queue_stale(db: &mut Db, model: &Embedder, keys: RangeInclusive<i64>) -> Result<usize> {
-    let stale = sql!(
-        "SELECT c.key AS subject, c.owner FROM cards c WHERE c.key BETWEEN ? AND ?
-             AND NOT EXISTS (SELECT 1 FROM embeddings WHERE card = c.key AND model = ? AND meaning_hash = c.meaning_hash)
-             AND NOT EXISTS (SELECT 1 FROM jobs WHERE kind = ? AND subject = c.key)",
-        *keys.start(),
-        *keys.end(),
-        model.name(),
-        Kind::Embed.name(),
-    );
-    jobs::queue_all(db, Kind::Embed, Priority::Backlog, stale).await
+/// Queues the cards and chapters among `keys` that were saved or changed while this model was not in use.
+pub async fn queue_stale(db: &mut Db, model: &Embedder, keys: RangeInclusive<i64>) -> Result<()> {
+    for (subject, hash, priority) in [
+        (Subject::Card, sql!("c.meaning_hash"), Priority::Backlog),
+        (Subject::Chapter, sql!("?", CHAPTER_HASH), Priority::Shelf),
+    ] {
+        let stale = sql!(
+            "SELECT c.key AS subject, c.key >> 32 AS owner FROM ? c WHERE c.key BETWEEN ? AND ?
+                 AND NOT EXISTS (SELECT 1 FROM ? e WHERE e.subject = c.key AND e.model = ? AND e.meaning_hash = ?)
+                 AND NOT EXISTS (SELECT 1 FROM jobs j WHERE j.kind = ? AND j.subject = c.key)",
+            subject.table(),
+            *keys.start(),
+            *keys.end(),
+            subject.vectors(),
+            model.name(),
+            hash,
+            Kind::Embed.name(),
+        );
+        jobs::queue_all(db, Kind::Embed, priority, stale).await?;
+    }
+    Ok(())
 }

@@ -1,24 +1,50 @@
-//! Cuts a card into the texts that get a vector each.
+//! The texts of a card or a chapter that get a vector each.
 
-use std::ops::Range;
+use teak_proto::pb::{CardType, ContentKind};
 
-use teak_proto::pb::CardType;
-
+use super::Subject;
 use crate::{
-    cards::{Card, styles, texts::Apart},
-    ids, text,
+    cards::{Card, styles},
+    ids,
+    search::passages::texts::{Place, Text},
+    text,
 };
 
-/// About 200 tokens of English, which is what small models were trained on.
-const MAX_BYTES: usize = 1000;
+/// A chapter never changes: reading a book again makes new ones.
+pub const CHAPTER_HASH: i64 = 0;
+const MAX_HEADING_CHARS: usize = 200;
 
-/// Changes exactly when the passages may.
+pub struct Passages {
+    pub subject: Subject,
+    /// The subject's [`hash`].
+    pub hash: i64,
+    pub all: Vec<Passage>,
+}
+
+pub struct Passage {
+    /// `None` if it cannot be cited.
+    pub place: Option<Place>,
+    /// What the model reads.
+    pub text: String,
+    pub hash: i64,
+}
+
+impl Passage {
+    /// It begins with the heading, without which it may not say what it is about.
+    fn new(place: Option<Place>, heading: &str, body: &str) -> Self {
+        let text = format!("{}\n{}", text::cut(heading, MAX_HEADING_CHARS), body.trim()).trim().to_owned();
+        Self { place, hash: ids::fingerprint([text.as_str()]), text }
+    }
+}
+
+/// Changes exactly when the passages or their places may.
 pub fn hash(card: &Card) -> i64 {
     let found = &card.details.found;
     let digests: Vec<String> = found.texts.values().map(|digest| digest.hash.to_string()).collect();
     let (notes, transcript) = (card.details.notes.as_deref(), found.transcript.as_deref());
     let own = [card.heading().unwrap_or(""), &card.content, notes.unwrap_or(""), transcript.unwrap_or("")];
-    ids::fingerprint(own.into_iter().chain([about(card).as_str()]).chain(digests.iter().map(String::as_str)))
+    let about = about(card);
+    ids::fingerprint(own.into_iter().chain([card.kind.word(), &about]).chain(digests.iter().map(String::as_str)))
 }
 
 /// What is said of the card. An image has few words of its own, so its tags and looks count too.
@@ -33,28 +59,48 @@ fn about(card: &Card) -> String {
     parts.join(", ")
 }
 
-/// Each passage begins with the card's heading, without which it may not say what it is about.
-pub fn of(card: &Card, apart: &Apart) -> Vec<String> {
-    let heading = text::cut(card.heading().unwrap_or(""), 200);
+/// `texts` are the card's own.
+pub fn of_card(card: &Card, texts: &[Text]) -> Passages {
+    let heading = card.heading().unwrap_or("");
+    let opens_with_heading = card.details.title.is_none() && !heading.is_empty();
+    let has = |kind: ContentKind| texts.iter().any(|text| text.kind == kind);
     let content = match card.content.trim() {
+        _ if has(ContentKind::Content) => String::new(),
         // Once a page has been read, its address adds nothing.
-        _ if card.prose().is_empty() && !apart.main.is_empty() => String::new(),
+        _ if card.prose().is_empty() && (has(ContentKind::Article) || has(ContentKind::Document)) => String::new(),
         url if card.prose().is_empty() => words_in_address(url),
-        content if card.details.title.is_none() && !heading.is_empty() => {
-            content.split_once('\n').unwrap_or_default().1.into()
-        }
+        content if opens_with_heading => after_first_line(content).into(),
         content => content.into(),
     };
-    let about = about(card);
-    let texts = [content.as_str(), card.details.notes.as_deref().unwrap_or(""), &about];
-    let bodies =
-        texts.into_iter().chain(apart.read(card)).flat_map(|text| cut(text).into_iter().map(move |span| &text[span]));
-    let mut passages: Vec<String> = bodies.map(|body| format!("{heading}\n{body}").trim().into()).collect();
-    // Nor should the few words about an image drown its title.
-    if passages.is_empty() || card.kind == CardType::Image {
-        passages.extend(text::non_blank(heading).map(Into::into));
+    let remarks = [content, card.details.notes.clone().unwrap_or_default(), about(card)];
+    let remarks = remarks.map(|remark| Text::new(ContentKind::Unspecified, remark));
+    let mut all = Vec::new();
+    for text in remarks.iter().chain(texts) {
+        all.extend(of_text(heading, text, opens_with_heading && text.kind == ContentKind::Content));
     }
-    passages
+    // Nor should the few words about an image drown its title.
+    if all.is_empty() || card.kind == CardType::Image {
+        all.extend(text::non_blank(heading).map(|heading| Passage::new(None, heading, "")));
+    }
+    Passages { subject: Subject::Card, hash: hash(card), all }
+}
+
+pub fn of_chapter(title: &str, text: &str) -> Passages {
+    Passages { subject: Subject::Chapter, hash: CHAPTER_HASH, all: of_text(title, &Text::of_chapter(text), false) }
+}
+
+fn of_text(heading: &str, text: &Text, opens_with_heading: bool) -> Vec<Passage> {
+    let passage = |(index, place): (usize, Place)| {
+        let plain = text.plain(place);
+        let body = text::non_blank(&plain)?;
+        let body = if opens_with_heading && index == 0 { after_first_line(body) } else { body };
+        Some(Passage::new(text.can_be_cited().then_some(place), heading, body))
+    };
+    text.places().into_iter().enumerate().filter_map(passage).collect()
+}
+
+fn after_first_line(text: &str) -> &str {
+    text.split_once('\n').unwrap_or_default().1
 }
 
 fn words_in_address(url: &str) -> String {
@@ -63,42 +109,4 @@ fn words_in_address(url: &str) -> String {
         .filter(|word| !["", "http", "https", "www", "com", "org", "html"].contains(word))
         .collect::<Vec<_>>()
         .join(" ")
-}
-
-/// Runs of whole sentences. One that is too long for that is cut at a space, if it has any.
-fn cut(text: &str) -> Vec<Range<usize>> {
-    let (mut spans, mut start) = (Vec::new(), 0);
-    while start < text.len() {
-        let most = &text[start..text.floor_char_boundary(start + MAX_BYTES)];
-        let after_last = |marks: &[&str]| {
-            marks
-                .iter()
-                .filter_map(|mark| Some(most.rfind(mark)? + mark.len()))
-                .max()
-                .filter(|&end| end > MAX_BYTES / 3)
-        };
-        let at_break = || after_last(&["\n", ". ", "! ", "? ", "。", "！", "？"]).or_else(|| after_last(&[" "]));
-        let end = start + if start + most.len() == text.len() { most.len() } else { at_break().unwrap_or(most.len()) };
-        spans.extend(text::non_blank(&text[start..end]).map(|_| start..end));
-        start = end;
-    }
-    spans
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn passages_are_short_and_together_hold_every_word_once() {
-        let mut random = fastrand::Rng::with_seed(7);
-        let pieces = ["Tea is a leaf. ", "\n\n", "word ", "茶", "。", &"é".repeat(700), &" ".repeat(1200)];
-        for _ in 0..100 {
-            let text: String = (0..random.usize(..60)).map(|_| random.choice(pieces).unwrap()).collect();
-            let spans = cut(&text);
-            assert!(spans.iter().all(|span| span.len() <= MAX_BYTES));
-            let joined: String = spans.into_iter().map(|span| &text[span]).collect();
-            assert_eq!(joined.replace(char::is_whitespace, ""), text.replace(char::is_whitespace, ""));
-        }
-    }
 }

@@ -2,11 +2,16 @@
 
 use std::{collections::HashMap, ops::Range};
 
-/// A card's vectors, as `embeddings` stores them. The tags are part of the format.
+use crate::search::passages::texts::Place;
+
+/// The vectors of a card or a chapter, as they are stored. The tags are part of the format.
 #[derive(Clone, PartialEq, prost::Message)]
 pub struct Vectors {
     #[prost(message, repeated, tag = "1")]
     pub passages: Vec<Vector>,
+    /// The hash of the texts that their places are in.
+    #[prost(sfixed64, tag = "2")]
+    pub made_for: i64,
 }
 
 #[derive(Clone, PartialEq, prost::Message)]
@@ -20,6 +25,9 @@ pub struct Vector {
     /// Signed bytes.
     #[prost(bytes = "vec", tag = "3")]
     values: Vec<u8>,
+    /// `None` for a passage that cannot be cited.
+    #[prost(message, optional, tag = "4")]
+    place: Option<Place>,
 }
 
 impl Vector {
@@ -27,7 +35,17 @@ impl Vector {
         let largest = direction.iter().fold(f32::MIN_POSITIVE, |largest, value| largest.max(value.abs()));
         let values: Vec<i8> = direction.iter().map(|value| (value / largest * 127.0).round() as i8).collect();
         let length = values.iter().map(|&value| f32::from(value).powi(2)).sum::<f32>().sqrt();
-        Self { text_hash, scale: 1.0 / length.max(1.0), values: values.into_iter().map(i8::cast_unsigned).collect() }
+        let values = values.into_iter().map(i8::cast_unsigned).collect();
+        Self { text_hash, scale: 1.0 / length.max(1.0), values, place: None }
+    }
+
+    pub fn at(&self, place: Option<Place>) -> Self {
+        Self { place, ..self.clone() }
+    }
+
+    /// The values in the form that the processor multiplies fastest.
+    fn widened(&self) -> Vec<i16> {
+        self.values.iter().map(|value| value.cast_signed().into()).collect()
     }
 }
 
@@ -42,43 +60,52 @@ impl Vectors {
     }
 }
 
+/// One account's cards, or its chapters.
 #[derive(Default)]
 pub struct Index {
-    /// The `written_at` of the last row read.
-    pub read_up_to: i64,
+    /// The `written_at` and the subject of the last row read.
+    pub read_up_to: (i64, i64),
     width: usize,
     values: Vec<u8>,
     scales: Vec<f32>,
-    /// Each card's rows, in the order of `values`. Those of a replaced card stay as holes until most are.
-    cards: Vec<(i64, Range<usize>)>,
-    places: HashMap<i64, usize>,
+    places: Vec<Option<Place>>,
+    /// In the order of `values`. The rows of a replaced one stay as holes until most are.
+    entries: Vec<Entry>,
+    positions: HashMap<i64, usize>,
     holes: usize,
 }
 
+struct Entry {
+    subject: i64,
+    made_for: i64,
+    rows: Range<usize>,
+}
+
 impl Index {
-    pub fn has(&self, card: i64) -> bool {
-        self.places.contains_key(&card)
+    pub fn has(&self, subject: i64) -> bool {
+        self.positions.contains_key(&subject)
     }
 
-    pub fn put(&mut self, card: i64, vectors: &[Vector]) {
-        self.remove(card);
+    pub fn put(&mut self, subject: i64, vectors: &Vectors) {
+        self.remove(subject);
         let start = self.scales.len();
-        for Vector { scale, values, .. } in vectors {
+        for Vector { scale, values, place, .. } in &vectors.passages {
             if self.scales.is_empty() {
                 self.width = values.len();
             }
             if values.len() == self.width {
                 self.values.extend(values);
                 self.scales.push(*scale);
+                self.places.push(*place);
             }
         }
-        self.places.insert(card, self.cards.len());
-        self.cards.push((card, start..self.scales.len()));
+        self.positions.insert(subject, self.entries.len());
+        self.entries.push(Entry { subject, made_for: vectors.made_for, rows: start..self.scales.len() });
     }
 
-    pub fn remove(&mut self, card: i64) {
-        let Some(place) = self.places.remove(&card) else { return };
-        self.holes += std::mem::take(&mut self.cards[place].1).len();
+    pub fn remove(&mut self, subject: i64) {
+        let Some(position) = self.positions.remove(&subject) else { return };
+        self.holes += std::mem::take(&mut self.entries[position].rows).len();
         if self.holes * 2 > self.scales.len() {
             self.close_holes();
         }
@@ -86,59 +113,90 @@ impl Index {
 
     fn close_holes(&mut self) {
         let mut end = 0;
-        for (place, (card, rows)) in std::mem::take(&mut self.cards).into_iter().enumerate() {
-            if self.places.get(&card) == Some(&place) {
+        for (position, entry) in std::mem::take(&mut self.entries).into_iter().enumerate() {
+            if self.positions.get(&entry.subject) == Some(&position) {
+                let rows = entry.rows.clone();
                 self.values.copy_within(rows.start * self.width..rows.end * self.width, end * self.width);
                 self.scales.copy_within(rows.clone(), end);
-                self.places.insert(card, self.cards.len());
-                self.cards.push((card, end..end + rows.len()));
+                self.places.copy_within(rows.clone(), end);
+                self.positions.insert(entry.subject, self.entries.len());
+                self.entries.push(Entry { rows: end..end + rows.len(), ..entry });
                 end += rows.len();
             }
         }
         self.values.truncate(end * self.width);
         self.scales.truncate(end);
+        self.places.truncate(end);
         self.holes = 0;
     }
 
-    /// The cards whose closest passage has a cosine similarity of `floor` or more, closest first.
+    /// Those whose closest passage has a cosine similarity of `floor` or more, closest first.
     pub fn scan(&self, query: &Vector, floor: f32) -> Vec<(i64, f32)> {
+        let mut close = self.scan_fastest(query, floor, false);
+        close.sort_unstable_by(|a, b| b.1.total_cmp(&a.1).then(b.0.cmp(&a.0)));
+        close
+    }
+
+    /// As `scan`, but in no order, and by the passages that can be cited.
+    pub fn scan_citable(&self, query: &Vector, floor: f32) -> Vec<(i64, f32)> {
+        self.scan_fastest(query, floor, true)
+    }
+
+    /// The similarity of each passage that can be cited. There are none if they were made for another `hash`.
+    pub fn passages(&self, subject: i64, hash: Option<i64>, query: &Vector) -> Vec<(Place, f32)> {
+        let Some(entry) = self.positions.get(&subject).map(|&position| &self.entries[position]) else {
+            return Vec::new();
+        };
+        if query.values.len() != self.width || hash.is_some_and(|hash| hash != entry.made_for) {
+            return Vec::new();
+        }
+        let wide = query.widened();
+        entry.rows.clone().filter_map(|row| Some((self.places[row]?, self.product(row, &wide) * query.scale))).collect()
+    }
+
+    fn scan_fastest(&self, query: &Vector, floor: f32, only_citable: bool) -> Vec<(i64, f32)> {
         if query.values.len() != self.width {
             return Vec::new();
         }
         #[cfg(target_arch = "x86_64")]
         if is_x86_feature_detected!("avx2") {
             // SAFETY: this processor has AVX2.
-            return unsafe { self.scan_with_avx2(query, floor) };
+            return unsafe { self.scan_with_avx2(query, floor, only_citable) };
         }
-        self.scan_rows(query, floor)
+        self.scan_rows(query, floor, only_citable)
     }
 
     #[cfg(target_arch = "x86_64")]
     #[target_feature(enable = "avx2")]
-    fn scan_with_avx2(&self, query: &Vector, floor: f32) -> Vec<(i64, f32)> {
-        self.scan_rows(query, floor)
+    fn scan_with_avx2(&self, query: &Vector, floor: f32, only_citable: bool) -> Vec<(i64, f32)> {
+        self.scan_rows(query, floor, only_citable)
     }
 
-    /// Inlined, so that the compiler vectorises it for each caller's instruction set.
+    /// Inlined, as `product` is, so that the compiler vectorises it for each caller's instruction set.
     #[inline(always)]
-    fn scan_rows(&self, query: &Vector, floor: f32) -> Vec<(i64, f32)> {
-        let wide: Vec<i16> = query.values.iter().map(|value| value.cast_signed().into()).collect();
-        let mut close = Vec::new();
-        for (card, rows) in &self.cards {
+    fn scan_rows(&self, query: &Vector, floor: f32, only_citable: bool) -> Vec<(i64, f32)> {
+        let (wide, mut close) = (query.widened(), Vec::new());
+        for entry in &self.entries {
             let mut best = f32::NEG_INFINITY;
-            for row in rows.clone() {
-                let mut dot = 0;
-                for (value, factor) in self.values[row * self.width..][..self.width].iter().zip(&wide) {
-                    dot += i32::from(value.cast_signed()) * i32::from(*factor);
+            for row in entry.rows.clone() {
+                if !only_citable || self.places[row].is_some() {
+                    best = best.max(self.product(row, &wide) * query.scale);
                 }
-                best = best.max(dot as f32 * self.scales[row] * query.scale);
             }
             if best >= floor {
-                close.push((*card, best));
+                close.push((entry.subject, best));
             }
         }
-        close.sort_unstable_by(|a, b| b.1.total_cmp(&a.1).then(b.0.cmp(&a.0)));
         close
+    }
+
+    #[inline(always)]
+    fn product(&self, row: usize, wide: &[i16]) -> f32 {
+        let mut dot = 0;
+        for (value, factor) in self.values[row * self.width..][..self.width].iter().zip(wide) {
+            dot += i32::from(value.cast_signed()) * i32::from(*factor);
+        }
+        dot as f32 * self.scales[row]
     }
 }
 
@@ -156,7 +214,8 @@ mod tests {
         for _ in 0..500 {
             let card = random.i64(..) % 8;
             let passages: Vec<_> = (0..random.usize(..4)).map(|_| direction(&mut random)).collect();
-            index.put(card, &passages.iter().map(|passage| Vector::new(0, passage)).collect::<Vec<_>>());
+            let vectors = passages.iter().map(|passage| Vector::new(0, passage)).collect();
+            index.put(card, &Vectors { passages: vectors, made_for: 0 });
             let cosines = passages.iter().map(|p| dot(p, &query) / (dot(p, p) * dot(&query, &query)).sqrt());
             expected.insert(card, cosines.reduce(f32::max));
 
@@ -166,5 +225,15 @@ mod tests {
             assert!(found.is_sorted_by(|a, b| a.1 >= b.1));
         }
         assert!(index.scales.len() < 100, "holes are closed");
+    }
+
+    #[test]
+    fn only_current_passages_with_a_place_can_be_cited() {
+        let (mut index, query) = (Index::default(), Vector::new(0, &[1.0, 0.0]));
+        let across = Vector::new(0, &[0.0, 1.0]).at(Some(Place::default()));
+        index.put(1, &Vectors { passages: vec![query.clone(), across], made_for: 5 });
+        assert_eq!((index.scan(&query, 0.5).len(), index.scan_citable(&query, 0.5).len()), (1, 0));
+        assert_eq!(index.passages(1, Some(5), &query), [(Place::default(), 0.0)]);
+        assert!(index.passages(1, Some(6), &query).is_empty());
     }
 }

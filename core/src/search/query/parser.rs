@@ -22,7 +22,7 @@ pub fn parse(q: &str, may_anchor: bool) -> Result<Query> {
     parse_with(q, true, may_anchor)
 }
 
-/// Only words, phrases, `OR` and `-`. All of the nodes must hold.
+/// Only words, phrases, `OR` and `-`. All of the nodes must hold. The caller limits its length.
 pub fn parse_words(q: &str) -> Result<Vec<Node>> {
     Ok(parse_with(q, false, false)?.nodes)
 }
@@ -33,7 +33,8 @@ fn parse_with(q: &str, has_qualifiers: bool, may_anchor: bool) -> Result<Query> 
     }
     let mut tokens = tokens(q);
     tokens.retain(|token| has_qualifiers || !matches!(token, Token::Open | Token::Close));
-    if tokens.iter().filter(|token| matches!(token, Token::Bare(_) | Token::Quoted { .. })).count() > MAX_TERMS {
+    let terms = tokens.iter().filter(|token| matches!(token, Token::Bare(_) | Token::Quoted { .. })).count();
+    if has_qualifiers && terms > MAX_TERMS {
         return Err(invalid(format!("q: a query may have at most {MAX_TERMS} terms")));
     }
     let mut parser = Parser { tokens: tokens.into_iter(), has_qualifiers, may_anchor, query: Query::default() };

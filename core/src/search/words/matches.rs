@@ -17,19 +17,13 @@ pub fn find<'a>(
     languages: i64,
 ) -> impl Iterator<Item = (usize, Range<usize>)> + 'a {
     let wanted: Vec<&str> = patterns.iter().flat_map(Pattern::tokens).map(String::as_str).collect();
-    // Stemming takes long, and keeps a word's first letter.
-    let mut is_initial = [false; 256];
-    for token in &wanted {
-        is_initial[usize::from(token.rsplit(['=', '~']).next().and_then(|word| word.bytes().next()).unwrap_or(0))] =
-            true;
-    }
+    let openings = Openings::of(&wanted);
     let mut known: HashMap<&str, Vec<&str>> = HashMap::new();
     // The run of wanted words that ends here: where each starts, and the tokens that it stands for.
     let mut run: VecDeque<(usize, Vec<&str>)> = VecDeque::new();
     analysis::spans(text).flat_map(move |span| {
         let word = &text[span.clone()];
-        let first = word.as_bytes()[0];
-        let tokens = match !first.is_ascii() || is_initial[usize::from(first.to_ascii_lowercase())] {
+        let tokens = match openings.allow(word) {
             true => known.entry(word).or_insert_with(|| among(&wanted, word, languages)).clone(),
             false => Vec::new(),
         };
@@ -48,6 +42,38 @@ pub fn find<'a>(
         };
         patterns.iter().enumerate().filter_map(|(index, pattern)| Some((index, start_of(pattern)?..span.end))).collect()
     })
+}
+
+/// For each first letter of some tokens, a bit for each second letter. Stemming takes long, and keeps both except in
+/// the shortest stems and the likes of "dying", so most words need not be stemmed.
+struct Openings([u32; 256]);
+
+impl Openings {
+    fn of(tokens: &[&str]) -> Self {
+        let mut seconds = [0; 256];
+        for token in tokens {
+            match *token.rsplit(['=', '~']).next().unwrap_or_default().as_bytes() {
+                [first, second, _, ..] => seconds[usize::from(first)] |= Self::bit(second) | Self::bit(b'y'),
+                [first, ..] => seconds[usize::from(first)] = u32::MAX,
+                [] => {}
+            }
+        }
+        Self(seconds)
+    }
+
+    /// The same in either case.
+    fn bit(letter: u8) -> u32 {
+        1 << (letter % 32)
+    }
+
+    fn allow(&self, word: &str) -> bool {
+        let seconds = |first: u8| self.0[usize::from(first.to_ascii_lowercase())];
+        match *word.as_bytes() {
+            [first, second, ..] if first.is_ascii() && second.is_ascii() => seconds(first) & Self::bit(second) != 0,
+            [first, ..] if first.is_ascii() => seconds(first) != 0,
+            _ => true,
+        }
+    }
 }
 
 /// The wanted tokens that a word is indexed as.

@@ -72,14 +72,20 @@ pub async fn remove(tx: &mut Tx<'_>, index: Index, key: i64) -> Result<()> {
     Ok(())
 }
 
+fn own(card: &Card) -> [&str; 5] {
+    let (details, found) = (&card.details, &card.details.found);
+    let others = [&details.title, &details.notes, &found.preview.description, &found.transcript];
+    let [title, notes, description, transcript] = others.map(|text| text.as_deref().unwrap_or(""));
+    [card.prose(), title, notes, description, transcript]
+}
+
+/// The text that a new card's language is detected in.
+pub fn language_sample(card: &Card) -> &str {
+    own(card).into_iter().max_by_key(|text| text.len()).unwrap_or("")
+}
+
 /// Detects the language of a card's longest text, unless its texts are as they were.
 pub async fn settle_language(db: &mut Db, before: Option<&Card>, card: &mut Card) -> Result<()> {
-    fn own(card: &Card) -> [&str; 5] {
-        let (details, found) = (&card.details, &card.details.found);
-        let others = [&details.title, &details.notes, &found.preview.description, &found.transcript];
-        let [title, notes, description, transcript] = others.map(|text| text.as_deref().unwrap_or(""));
-        [card.prose(), title, notes, description, transcript]
-    }
     if before.is_none_or(|before| own(before) != own(card) || before.details.found.texts != card.details.found.texts) {
         let apart = Apart::of(db, card).await?;
         let longest = own(card).into_iter().chain(apart.read(card)).max_by_key(|text| text.len());
