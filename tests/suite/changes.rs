@@ -225,7 +225,7 @@ fn a_permanent_deletion_takes_the_file_the_words_and_the_vectors() {
     let stack = Stack::builder().with_model().start();
     stack.wait_for_model();
     let user = stack.user();
-    let tables = ["cards", "card_bodies", "card_facets", "words", "embeddings", "files"];
+    let tables = ["cards", "card_bodies", "card_facets", "card_words", "embeddings", "files"];
     let counts = || tables.map(|table| stack.rows_in(table));
     upload(&user, "bread.md", "text/markdown", b"Sourdough starter feeding schedule");
     user.settle();

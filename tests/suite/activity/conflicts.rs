@@ -44,7 +44,7 @@ fn a_later_edit_is_reported_and_kept_and_the_rest_is_undone() {
     let report = owner.post(UNDO, json!({ "since": 0, "clientName": "claude" })).ok();
 
     assert_eq!((conflicts(&report), &report["undone"]), (contested, &json!(2)), "{report}");
-    assert_eq!((&dry["conflicts"], &dry["undone"]), (&report["conflicts"], &report["undone"]));
+    assert_eq!((conflicts(&dry), &dry["undone"]), (conflicts(&report), &report["undone"]));
     let card = owner.card(&id);
     assert_holds(&card, json!({ "content": "heron", "notes": "third", "isFavorited": true, "folderIds": [filled] }));
     assert_eq!(tags_of(&owner, &id), ["dropped", "kept", "later"]);

@@ -101,6 +101,7 @@ fn offsets_into_an_article_count_its_pictures_as_served_and_follow_a_refresh() {
     let link = read_link(&user, &site, "/walk");
     let document = read(&user, "almanac.pdf", &pdf(&["The almanac gives the hour of each flood."]));
 
+    let mut is_first = true;
     for (present, absent) in [("walrus", "heron"), ("heron", "walrus")] {
         let article = user.text(&link, "article");
         let first_picture = article.split_once("token=").expect("a picture is our own copy").0.chars().count();
@@ -110,8 +111,10 @@ fn offsets_into_an_article_count_its_pictures_as_served_and_follow_a_refresh() {
         assert!(passages(&user, "causeway", &[]).len() > 1);
         assert_eq!((passages(&user, present, &[]).len(), passages(&user, absent, &[]).len()), (1, 0));
 
-        refresh(&user, &link).status(202);
-        user.settle();
+        if std::mem::take(&mut is_first) {
+            refresh(&user, &link).status(202);
+            user.settle();
+        }
     }
     let found = passages(&user, "flood", &[]);
     assert_eq!((distinct(&found, "id"), distinct(&found, "kind")), (vec![document.as_str()], vec!["document"]));
