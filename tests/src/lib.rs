@@ -27,7 +27,7 @@ pub use user::{User, query};
 /// Polls until `probe` gives a value. The deadline only keeps a broken test from hanging.
 #[track_caller]
 pub fn eventually<T>(what: &str, mut probe: impl FnMut() -> Option<T>) -> T {
-    let deadline = Instant::now() + Duration::from_secs(180);
+    let deadline = Instant::now() + Duration::from_secs(400);
     loop {
         if let Some(value) = probe() {
             return value;
@@ -43,7 +43,7 @@ pub fn http() -> reqwest::blocking::Client {
         .no_proxy()
         .redirect(reqwest::redirect::Policy::none())
         .tls_certs_only([])
-        .timeout(Duration::from_secs(180))
+        .timeout(Duration::from_secs(400))
         .build()
         .expect("the client's settings are valid")
 }

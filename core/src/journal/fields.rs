@@ -59,7 +59,9 @@ pub fn revert(state: &mut Fields, (before, after): (&Fields, &Fields), later: &[
     for (name, old) in before {
         let (new, now) = (get(after, name), get(state, name).clone());
         let later = || later.iter().filter_map(|(before, after)| before.get(name).zip(after.get(name)));
-        if now == *new && later().next().is_none() {
+        // Going back into Trash takes a new time.
+        let is_as_left = now == *new || (name == "trashed_at" && !now.is_null() && !new.is_null());
+        if is_as_left && later().next().is_none() {
             state.insert(name.clone(), old.clone());
         } else if !SETS.contains(&name.as_str()) {
             clashes.push(Clash { field: name.clone(), member: None });

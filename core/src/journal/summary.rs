@@ -15,6 +15,8 @@ use crate::{
     text,
 };
 
+const HIDDEN: &str = "a hidden card";
+
 /// What a person calls each field. One that is not here is Teak's own bookkeeping.
 pub fn field_name(field: &str) -> Option<&str> {
     Some(match field {
@@ -59,7 +61,7 @@ async fn own_name(db: &mut Db, kind: Kind, key: i64, known: Option<&Fields>) -> 
     let fields = thing.as_ref().map(|thing| &thing.fields).or(known);
     let named = |field| fields.and_then(|fields| fields::get(fields, field).as_str()).map(quoted);
     let name = match (kind, &thing) {
-        (_, Some(things::Thing { card: Some(card), .. })) if card.is_hidden() => Some("a hidden card".into()),
+        (_, Some(things::Thing { card: Some(card), .. })) if card.is_hidden() => Some(HIDDEN.into()),
         // A link in a note holds the title of another card, which may be hidden.
         (_, Some(things::Thing { card: Some(card), .. })) => {
             let opening = crate::cards::links::rewritten(card.heading().unwrap_or(&card.content), |_, _| "…".into());
@@ -159,7 +161,7 @@ pub(super) async fn of(db: &mut Db, entry: &Entry) -> Result<String> {
         "start_import" => return Ok(format!("Imported {}", all())),
         UNDO => return Ok(format!("Undid changes to {}", all())),
         // The first card may be a hidden one, whose tags are its own business.
-        _ if is_retagging && what != "a hidden card" => retagging(&first, &what),
+        _ if is_retagging && name(db, &first).await? != HIDDEN => retagging(&first, &what),
         "bulk_cards"
             if first.before.is_some()
                 && count > 1

@@ -3,6 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use crate::{
+    cards::Facet,
     error::{Error, Result},
     folders,
     journal::{
@@ -55,7 +56,13 @@ async fn is_adopted(
 ) -> Result<bool> {
     let key = change.subject.key;
     let contents = match fields::get(now, "id").as_str().filter(|_| change.subject.kind == Kind::Folder) {
-        Some(id) => sql!("owner = ? AND entry > ? AND after LIKE ?", entry.owner, entry.at, format!("%\"{id}\"%")),
+        Some(id) => sql!(
+            "owner = ? AND entry > ? AND (after LIKE ? OR (before IS NULL AND subject IN (?)))",
+            entry.owner,
+            entry.at,
+            format!("%\"{id}\"%"),
+            Facet::Folder.holders(entry.owner, id)
+        ),
         None => sql!("parent = ?", key),
     };
     for about in [sql!("subject = ?", key), contents] {
@@ -70,6 +77,7 @@ async fn is_adopted(
 async fn without_edit(
     tx: &mut Tx<'_>,
     rehearsal: Option<&Rehearsal>,
+    entry: &Entry,
     change: &Change,
     edit: (&Fields, &Fields),
     now: &Fields,
@@ -78,7 +86,9 @@ async fn without_edit(
     let later: Vec<_> = later.iter().filter_map(|later| later.before.as_ref().zip(later.after.as_ref())).collect();
     let mut wanted = now.clone();
     let clashes = fields::revert(&mut wanted, edit, &later);
-    if change.subject.kind.is_whole() && !clashes.is_empty() {
+    // Another review would take away questions that have been answered since.
+    let is_answered = change.subject.kind == Kind::Insight && is_adopted(tx, rehearsal, entry, change, now).await?;
+    if is_answered || (change.subject.kind.is_whole() && !clashes.is_empty()) {
         return Ok((now.clone(), Some("it has been changed since".into())));
     }
     let mut names = Vec::new();
@@ -95,7 +105,18 @@ async fn without_edit(
     }
     let mut reasons =
         Vec::from_iter((!names.is_empty()).then(|| format!("its {} changed again later", summary::listed(names))));
+    // With the time that it first went there, Trash could erase it at once.
+    if fields::get(now, "trashed_at").is_null() && !fields::get(&wanted, "trashed_at").is_null() {
+        wanted.insert("trashed_at".into(), tx.now.into());
+    }
     let thumbnail = fields::get(now, "thumbnail");
+    if fields::get(&wanted, "url") != fields::get(now, "url")
+        && !fields::get(&wanted, "thumbnail").is_null()
+        && !thumbnail.is_null()
+    {
+        wanted.insert("url".into(), fields::get(now, "url").clone());
+        reasons.push("its address stays, since it has been given an image".into());
+    }
     if wanted.get("thumbnail").is_some_and(|old| !old.is_null() && old != thumbnail) {
         wanted.insert("thumbnail".into(), thumbnail.clone());
         reasons.push("the image that it had is no longer stored".into());
@@ -132,7 +153,8 @@ pub async fn put_back(
         }
         (None, ..) => (None, None),
         (Some(before), Some(after), Some(now)) => {
-            let (wanted, conflict) = without_edit(tx, rehearsal.as_deref(), change, (before, after), now).await?;
+            let (wanted, conflict) =
+                without_edit(tx, rehearsal.as_deref(), entry, change, (before, after), now).await?;
             (Some(wanted), conflict)
         }
     };
