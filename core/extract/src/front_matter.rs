@@ -16,7 +16,11 @@ impl FrontMatter {
     /// With the text after it. What is not a YAML mapping stays part of the text.
     pub fn split(markdown: &str) -> (Self, &str) {
         let parsed = || {
-            let (yaml, after) = markdown.strip_prefix("---\n")?.split_once("\n---")?;
+            let (yaml, after) = markdown
+                .strip_prefix("---")?
+                .trim_start_matches([' ', '\t'])
+                .strip_prefix('\n')?
+                .split_once("\n---")?;
             let (rest_of_line, body) = after.split_once('\n').unwrap_or((after, ""));
             let aliases = Scanner::new(yaml.chars()).filter(|token| matches!(token.1, TokenType::Alias(_)));
             if aliases.count() > MAX_ALIASES {
