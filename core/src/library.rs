@@ -2,6 +2,10 @@
 
 use std::{path::PathBuf, sync::Arc};
 
+use futures_util::{
+    FutureExt,
+    future::{BoxFuture, LocalBoxFuture},
+};
 use hmac::{Hmac, KeyInit};
 use sha2::Sha256;
 use tokio::{sync::Notify, task::JoinSet};
@@ -56,9 +60,14 @@ pub struct Library {
     signing_key: String,
 }
 
+// The crate's public futures are boxed. Otherwise each caller compiles most of core a second time.
 impl Library {
     /// Opens the database, migrates it, and applies the bootstrap key. Needs a multi-thread runtime.
-    pub async fn open(config: Config) -> anyhow::Result<Arc<Self>> {
+    pub fn open(config: Config) -> LocalBoxFuture<'static, anyhow::Result<Arc<Self>>> {
+        Self::start(config).boxed_local()
+    }
+
+    async fn start(config: Config) -> anyhow::Result<Arc<Self>> {
         let store = Store::open(config.database_url.as_deref(), &config.data_dir).await?;
         let fresh_key = hex::encode(rand::random::<[u8; 32]>());
         let signing_key = store.transact(async |db| settings::get_or_set(db, "signing_key", &fresh_key).await).await?;
@@ -85,7 +94,11 @@ impl Library {
     }
 
     /// Loads the model and runs jobs. Once `stop` is cancelled, it puts back the jobs under way and returns.
-    pub async fn work(self: Arc<Self>, stop: CancellationToken) {
+    pub fn work(self: Arc<Self>, stop: CancellationToken) -> BoxFuture<'static, ()> {
+        self.run_workers(stop).boxed()
+    }
+
+    async fn run_workers(self: Arc<Self>, stop: CancellationToken) {
         let mut tasks = JoinSet::new();
         for kind in jobs::Kind::ALL {
             tasks.spawn(jobs::work(self.clone(), kind, stop.clone()));

@@ -3,6 +3,7 @@
 use std::{fs::File, io::BufReader, path::Path};
 
 use anyhow::{Context, Result, anyhow, ensure};
+use futures_util::{FutureExt, future::LocalBoxFuture};
 use serde::Serialize;
 
 use super::{
@@ -35,7 +36,15 @@ pub struct Restored {
 
 /// Everything but the word indexes commits at once, the schema included, so after a failure it can simply be run again.
 /// Needs a multi-thread runtime.
-pub async fn restore(backup: &Path, data_dir: &Path, database_url: Option<&str>) -> Result<Restored> {
+pub fn restore<'a>(
+    backup: &'a Path,
+    data_dir: &'a Path,
+    database_url: Option<&'a str>,
+) -> LocalBoxFuture<'a, Result<Restored>> {
+    load(backup, data_dir, database_url).boxed_local()
+}
+
+async fn load(backup: &Path, data_dir: &Path, database_url: Option<&str>) -> Result<Restored> {
     let manifest = Manifest::verified(backup)?;
     let store = Store::open_alone(database_url, data_dir).await?;
     let loaded = store.transact(async |db| {
