@@ -95,7 +95,8 @@ pub async fn update(tx: &mut Tx<'_>, before: Option<&Card>, card: &Card) -> Resu
     }
     let owner = tx.owner();
     let added: Vec<_> = new.difference(&old).collect();
-    for batch in added.chunks(1000) {
+    // For a statement of several rows, SQLite first copies every page that it touches.
+    for batch in added.chunks(if tx.db.is_postgres() { 1000 } else { 1 }) {
         let rows = batch.iter().map(|(facet, value)| sql!("(?, ?, ?, ?)", owner, *facet, value, card.key));
         sql!(
             "INSERT INTO card_facets (owner, facet, value, card) VALUES ? ON CONFLICT DO NOTHING",

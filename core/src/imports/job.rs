@@ -33,7 +33,9 @@ use crate::{
 };
 
 /// What a save may have to wait behind.
-const STEP: Duration = Duration::from_millis(45);
+const STEP: Duration = Duration::from_millis(15);
+/// A commit costs about the same whatever it holds, so a step goes on while no other write is known to wait.
+const UNHINDERED_STEP: Duration = Duration::from_millis(250);
 /// After this, other accounts' imports get their turn.
 const TURN: Duration = Duration::from_secs(5);
 const MAX_READ_AHEAD: usize = 2000;
@@ -126,7 +128,7 @@ async fn read_ahead(
     let (mut waiting, mut line, started) = (VecDeque::new(), String::new(), Instant::now());
     let start = lines.stream_position()?;
     let mut end = start;
-    while waiting.len() < MAX_READ_AHEAD && end - start < MAX_READ_AHEAD_BYTES && started.elapsed() < 2 * STEP {
+    while waiting.len() < MAX_READ_AHEAD && end - start < MAX_READ_AHEAD_BYTES && started.elapsed() < UNHINDERED_STEP {
         line.clear();
         match lines.read_line(&mut line)? {
             0 => break,
@@ -194,7 +196,7 @@ async fn add(library: &Library, job: &Job, import: &Import, mut lines: BufReader
 }
 
 async fn add_some(tx: &mut Tx<'_>, import: &mut Import, waiting: &mut VecDeque<Waiting>) -> Result<Next> {
-    let (started, mut folders) = (Instant::now(), None);
+    let (started, mut unhindered, mut folders) = (Instant::now(), Duration::ZERO, None);
     while let Some((place, ready, end)) = waiting.pop_front() {
         let outcome = match ready {
             Ok(Ready::Card(draft)) => cards::add(tx, import, &mut folders, *draft).await,
@@ -209,7 +211,10 @@ async fn add_some(tx: &mut Tx<'_>, import: &mut Import, waiting: &mut VecDeque<W
         if let Phase::Adding { offset, .. } = &mut import.phase {
             *offset = end;
         }
-        if started.elapsed() > STEP {
+        if !tx.library.store.is_writer_awaited() && !tx.db.is_postgres() {
+            unhindered = started.elapsed();
+        }
+        if started.elapsed() > UNHINDERED_STEP.min(unhindered + STEP) {
             break;
         }
     }

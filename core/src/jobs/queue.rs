@@ -48,24 +48,25 @@ pub enum Next {
 /// Queues a job for each `(subject, owner)` that `subjects` selects. A job that is there
 /// already starts over and loses its lease, so a result made from the old input cannot commit.
 pub async fn queue_all(db: &mut Db, kind: Kind, priority: Priority, subjects: Sql) -> Result<usize> {
+    let rows =
+        sql!("SELECT ?, ?, ?, chosen.* FROM (?) chosen WHERE TRUE", kind.name(), priority as i64, ids::now(), subjects);
+    insert(rows).execute(db).await
+}
+
+fn insert(rows: Sql) -> Sql {
     sql!(
-        "INSERT INTO jobs (kind, priority, run_at, subject, owner) SELECT ?, ?, ?, chosen.* FROM (?) chosen WHERE TRUE
+        "INSERT INTO jobs (kind, priority, run_at, subject, owner) ?
          ON CONFLICT (kind, subject) DO UPDATE SET priority = excluded.priority, run_at = excluded.run_at,
              lease = NULL, attempts = 0, progress = 0, failed_at = NULL, error = NULL",
-        kind.name(),
-        priority as i64,
-        ids::now(),
-        subjects,
+        rows
     )
-    .execute(db)
-    .await
 }
 
 impl Tx<'_> {
     pub async fn queue(&mut self, kind: Kind, subject: i64) -> Result<()> {
         self.queued.extend((!matches!(self.priority, Priority::Held)).then_some(kind));
-        let chosen = sql!("SELECT ? AS subject, ? AS owner", subject, self.actor.owner);
-        queue_all(self.db, kind, self.priority, chosen).await?;
+        let row = sql!("VALUES (?, ?, ?, ?, ?)", kind.name(), self.priority as i64, ids::now(), subject, self.owner());
+        insert(row).execute(self.db).await?;
         if kind.carries_out_a_call() {
             let entry = self.entry().await?;
             sql!("UPDATE jobs SET entry = ? WHERE kind = ? AND subject = ?", entry, kind.name(), subject)
@@ -120,18 +121,25 @@ impl Job {
     /// The attempt counts now, so a job that kills its process also runs out of attempts.
     pub(super) async fn claim(library: &Library, kind: Kind) -> Result<Option<Self>> {
         let (now, lease) = (ids::now(), rand::random::<i64>());
+        let next = sql!(
+            "SELECT subject FROM jobs WHERE kind = ? AND failed_at IS NULL AND priority < ? AND run_at <= ?
+             ORDER BY priority, run_at LIMIT 1",
+            kind.name(),
+            Priority::Held as i64,
+            now,
+        );
+        // An idle worker should not stand in the line of writers.
+        if library.store.read(async |db| next.clone().integer(db).await).await?.is_none() {
+            return Ok(None);
+        }
         let claimed = library.store.transact(async |db| {
             sql!(
-                "UPDATE jobs SET lease = ?, run_at = ?, attempts = attempts + 1 WHERE kind = ? AND subject = (
-                     SELECT subject FROM jobs WHERE kind = ? AND failed_at IS NULL AND priority < ? AND run_at <= ?
-                     ORDER BY priority, run_at LIMIT 1 ?
-                 ) RETURNING subject, owner, progress, attempts, priority, entry",
+                "UPDATE jobs SET lease = ?, run_at = ?, attempts = attempts + 1 WHERE kind = ? AND subject = (? ?)
+                 RETURNING subject, owner, progress, attempts, priority, entry",
                 lease,
                 now + LEASE,
                 kind.name(),
-                kind.name(),
-                Priority::Held as i64,
-                now,
+                next,
                 if db.is_postgres() { sql!("FOR UPDATE SKIP LOCKED") } else { sql!("") },
             )
             .row::<(BigInt, BigInt, BigInt, BigInt, BigInt, Nullable<BigInt>), (_, _, _, _, i64, _)>(db)

@@ -48,7 +48,7 @@ impl SpawnBlocking for InPlace {
 #[derive(Clone)]
 pub enum Target {
     Postgres(String),
-    Sqlite(PathBuf),
+    Sqlite { file: PathBuf, cache_kb: u32 },
 }
 
 pub type Pool = managed::Pool<Target>;
@@ -63,7 +63,7 @@ impl Target {
 impl fmt::Display for Target {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Sqlite(file) => write!(f, "{}", file.display()),
+            Self::Sqlite { file, .. } => write!(f, "{}", file.display()),
             Self::Postgres(url) => match url::Url::parse(url) {
                 Ok(url) => write!(f, "at {}", &url[url::Position::BeforeHost..url::Position::AfterPath]),
                 Err(_) => f.write_str("named by TEAK_DATABASE_URL"),
@@ -87,13 +87,13 @@ impl managed::Manager for Target {
                 db.batch_execute("SET application_name = 'teak'").await?;
                 Ok(Db::Postgres(db))
             }
-            Self::Sqlite(file) => {
+            Self::Sqlite { file, cache_kb } => {
                 let mut db = SyncConnectionWrapper::establish(file.to_str().context("its path is not UTF-8")?).await?;
-                db.batch_execute(
+                db.batch_execute(&format!(
                     "PRAGMA busy_timeout = 10000; PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;
-                     PRAGMA foreign_keys = ON; PRAGMA cache_size = -8000; PRAGMA temp_store = MEMORY;
-                     PRAGMA journal_size_limit = 67108864; PRAGMA wal_autocheckpoint = 6000;",
-                )
+                     PRAGMA foreign_keys = ON; PRAGMA cache_size = -{cache_kb}; PRAGMA temp_store = MEMORY;
+                     PRAGMA journal_size_limit = 67108864; PRAGMA wal_autocheckpoint = 10000;",
+                ))
                 .await?;
                 Ok(Db::Sqlite(db))
             }

@@ -11,6 +11,8 @@ use std::{
     fs::{self, File, TryLockError},
     panic::AssertUnwindSafe,
     path::Path,
+    sync::Arc,
+    time::{Duration, Instant},
 };
 
 use anyhow::{Context, anyhow, bail};
@@ -21,8 +23,13 @@ use diesel_async::SimpleAsyncConnection;
 use futures_util::FutureExt;
 pub(crate) use raw::sql;
 pub use raw::{Sql, key_list};
+use tokio::sync::Mutex;
 
 use crate::error::{Error, Result};
+
+/// A write that takes this long is part of bulk work.
+const LONG_WRITE: Duration = Duration::from_millis(20);
+const BETWEEN_CHECKPOINTS: Duration = Duration::from_millis(150);
 
 pub struct Store {
     readers: Pool,
@@ -30,6 +37,8 @@ pub struct Store {
     writers: Pool,
     /// Held while this process owns the SQLite database.
     folder_lock: Option<File>,
+    /// Held while a checkpoint runs beside the writer.
+    checkpoint: Arc<Mutex<()>>,
 }
 
 impl Store {
@@ -60,13 +69,19 @@ impl Store {
         Ok(match database_url {
             Some(url) if url.starts_with("postgres://") || url.starts_with("postgresql://") => {
                 let pool = Target::Postgres(url.into()).pool(16);
-                Self { readers: pool.clone(), writers: pool, folder_lock: None }
+                Self { readers: pool.clone(), writers: pool, folder_lock: None, checkpoint: Arc::default() }
             }
             Some(_) => bail!("TEAK_DATABASE_URL must start with postgres://; leave it unset for SQLite"),
             None => {
                 let folder_lock = Some(lock_folder(data_dir)?);
-                let target = Target::Sqlite(data_dir.join("teak.db"));
-                Self { readers: target.clone().pool(4), writers: target.pool(1), folder_lock }
+                let target = |cache_kb| Target::Sqlite { file: data_dir.join("teak.db"), cache_kb };
+                // Bulk writes touch index pages all over the database.
+                Self {
+                    readers: target(8_000).pool(4),
+                    writers: target(48_000).pool(1),
+                    folder_lock,
+                    checkpoint: Arc::default(),
+                }
             }
         })
     }
@@ -92,7 +107,30 @@ impl Store {
 
     /// Runs `work` in a transaction. A change to an account's library goes through `Library::write` instead.
     pub async fn transact<T>(&self, work: impl AsyncFnOnce(&mut Db) -> Result<T>) -> Result<T> {
-        transaction(&self.writers, ["BEGIN IMMEDIATE", "BEGIN"], work).await
+        let started = Instant::now();
+        let outcome = transaction(&self.writers, ["BEGIN IMMEDIATE", "BEGIN"], work).await;
+        if self.is_exclusive() && started.elapsed() > LONG_WRITE {
+            self.checkpoint_aside();
+        }
+        outcome
+    }
+
+    /// Copies SQLite's log into the database on another thread, so that the writer's own checkpoint, which holds up
+    /// every save, finds little left to do. That one also makes up for a failure here.
+    fn checkpoint_aside(&self) {
+        let Ok(turn) = self.checkpoint.clone().try_lock_owned() else { return };
+        let readers = self.readers.clone();
+        tokio::spawn(async move {
+            let _ = run(&readers, async |db| Ok(db.batch_execute("PRAGMA wal_checkpoint(PASSIVE)").await?)).await;
+            drop(readers);
+            tokio::time::sleep(BETWEEN_CHECKPOINTS).await;
+            drop(turn);
+        });
+    }
+
+    /// Whether a write is waiting for SQLite's one writer.
+    pub fn is_writer_awaited(&self) -> bool {
+        self.writers.status().waiting > 0
     }
 }
 
