@@ -9,6 +9,10 @@ use crate::search::meaning;
 
 /// The share of the best score at which a passage is worth showing for being from somewhere else.
 const WORTH_SHOWING: f64 = 0.4;
+/// Up to so many words are taken for the very words that are wanted, and count as much as their meaning.
+const LOOKUP_WORDS: f64 = 2.0;
+/// What words count for, beside meaning, in a long question. Its answer is seldom worded as it is.
+const LEAST_WORD_WEIGHT: f64 = 0.3;
 
 #[derive(Clone, Copy)]
 pub struct Hit<'a> {
@@ -24,7 +28,7 @@ impl Hit<'_> {
     }
 }
 
-/// Best first, by an even blend of words and meaning.
+/// Best first, by a blend of words and meaning.
 pub fn best<'a>(documents: &[&'a Document], question: &Question, floor: f32, limit: usize) -> Vec<Hit<'a>> {
     let mut candidates = Vec::new();
     for &document in documents {
@@ -39,10 +43,11 @@ pub fn best<'a>(documents: &[&'a Document], question: &Question, floor: f32, lim
     let closest = hits.iter().filter_map(Hit::similarity).fold(0.0, f32::max);
     let is_close = |similarity: f32| similarity >= floor.max(meaning::cut(closest));
     hits.retain(|hit| hit.score > 0.0 || hit.similarity().is_some_and(is_close));
+    let word_weight = (LOOKUP_WORDS / question.scored().len() as f64).clamp(LEAST_WORD_WEIGHT, 1.0);
     for hit in &mut hits {
         // One that has no vector yet is not to be ranked last for that.
         let by_meaning = hit.similarity().map_or(hit.score, |similarity| meaning::scaled(similarity, closest, floor));
-        hit.score += by_meaning.max(0.0);
+        hit.score = word_weight * hit.score + by_meaning.max(0.0);
     }
     hits.sort_by(|a, b| b.score.total_cmp(&a.score));
     varied(hits, limit)

@@ -19,6 +19,9 @@ use crate::{
     study::{Volume, progress::Progress},
 };
 
+/// How many cards or chapters are ranked by their words, for each that is listed.
+const RANKED_PER_LISTED: usize = 20;
+
 pub struct Scope {
     pub source: PassageSource,
     pub subject: Subject,
@@ -85,7 +88,12 @@ impl Scope {
 
     /// The keys of the best by their words, best first.
     pub async fn best(&self, db: &mut Db, question: &Question, limit: usize) -> Result<Vec<i64>> {
-        let best = self.words.best(db, question.scored(), Need::One, self.condition.clone().into(), limit).await?;
+        let rarest = self.words.rarest(db, question.scored(), (limit * RANKED_PER_LISTED) as i64).await?;
+        let mut best = self.words.best(db, &rarest, Need::One, self.condition.clone().into(), limit).await?;
+        // The rare words may stand only in what is out of scope.
+        if best.len() <= limit / 4 && !rarest.is_empty() && rarest.len() < question.scored().len() {
+            best = self.words.best(db, question.scored(), Need::One, self.condition.clone().into(), limit).await?;
+        }
         Ok(best.into_iter().map(|(key, _)| key).collect())
     }
 

@@ -139,6 +139,26 @@ impl Words {
         if self.is_postgres { postgres::holders(self, patterns) } else { sqlite::holders(self, patterns) }
     }
 
+    /// The rarest of the patterns, as many as have `most` holders between them, and one at least. Ranking takes time
+    /// for every holder, while a word that many hold says little about which is best.
+    pub async fn rarest(&self, db: &mut Db, patterns: &[Pattern], most: i64) -> Result<Vec<Pattern>> {
+        let mut counted = Vec::new();
+        for pattern in patterns {
+            let holders = self.holders(std::slice::from_ref(pattern));
+            let count = sql!("SELECT count(*) FROM (? LIMIT ?) holders", holders, most + 1).integer(db).await?;
+            counted.extend(count.filter(|&count| count > 0).map(|count| (count, pattern)));
+        }
+        counted.sort_by_key(|&(count, _)| count);
+        let (mut rarest, mut total) = (Vec::new(), 0);
+        for (count, pattern) in counted {
+            total += count;
+            if total <= most || rarest.is_empty() {
+                rarest.push(pattern.clone());
+            }
+        }
+        Ok(rarest)
+    }
+
     /// The best that pass `condition`, in which their table is `c`, with their scores.
     pub async fn best(
         &self,
