@@ -41,6 +41,35 @@ fn a_bad_row_fails_alone_and_the_report_names_its_line_and_cause() {
 }
 
 #[test]
+fn a_table_in_a_legacy_code_page_is_not_guessed_at_and_says_how_to_save_it() {
+    let stack = Stack::start();
+    let user = stack.user();
+    let windows_1252 = b"title;url\r\nCaf\xe9;https://example.com/cafe\r\nTea;https://example.com/tea\r\n";
+
+    let import = user.import(&[], windows_1252).ok();
+
+    assert_eq!((counts(&import), &import["errors"][0]["row"]), ([1, 0, 1], &json!(2)));
+    assert!(text(&import["errors"][0], "error").contains("\"CSV UTF-8\""), "{import}");
+    let saved_again = "\u{feff}title;url\r\nCafé;https://example.com/cafe\r\nTea;https://example.com/tea\r\n";
+    assert_eq!(counts(&user.import(&[], saved_again).ok()), [1, 1, 0]);
+    assert_eq!(strings(&json!(library(&user)), "content"), ["Café", "Tea"]);
+}
+
+#[test]
+fn bookmarks_are_read_in_the_charset_that_they_declare() {
+    let stack = Stack::start();
+    let user = stack.user();
+    let windows_1251 = b"<!DOCTYPE NETSCAPE-Bookmark-file-1>\n\
+        <META HTTP-EQUIV=\"Content-Type\" CONTENT=\"text/html; charset=windows-1251\">\n\
+        <DL><DT><A HREF=\"https://example.com/a\">\xd7\xe0\xe9</A></DL>";
+
+    user.import(&[], windows_1251).ok();
+    user.import(&[], "url,title,note\nhttps://example.com/b,Café,<meta charset=windows-1251>\n").ok();
+
+    assert_eq!(strings(&json!(library(&user)), "content"), ["Чай", "Café"]);
+}
+
+#[test]
 fn long_values_are_kept_whole_and_what_passes_a_limit_is_dropped_with_a_remark() {
     let stack = Stack::start();
     let user = stack.user();
@@ -128,13 +157,16 @@ fn a_file_of_the_wrong_kind_creates_nothing_and_is_told_apart() {
         b"name,age\nOak,300\n".to_vec(),
         br#"{"name":"a package"}"#.to_vec(),
         b"<html><body><p>A page with <a href='https://example.com/'>a link</a></p></body></html>".to_vec(),
+        zipped(&[("setup.exe", "A program")]),
+        zipped(&[("[Content_Types].xml", "<Types/>"), ("xl/workbook.xml", "<workbook/>")]),
         cut_short.as_bytes().to_vec(),
         archive[..archive.len() / 2].to_vec(),
     ];
     let told = strangers.map(|file| user.import(&[], file).refused(400, "INVALID_INPUT"));
 
-    // Whether it names what the file is or the formats that would do, it must name something.
-    assert!(told[1].contains("PDF") || told[1].to_lowercase().contains("bookmarks"), "{}", told[1]);
+    // The last two are damaged files of a right kind. The rest are told which formats would do.
+    assert!(told[..8].iter().all(|message| message.contains("Pinboard")), "{told:#?}");
+    assert!(told[7].contains("\"CSV UTF-8\""), "{}", told[7]);
     assert!(told.iter().all(|message| message.contains(' ') && !message.contains("panicked")), "{told:#?}");
     let marks = bookmarks([in_folder("Never", &anchor("https://example.com/a", "A"))]);
     assert!(refusal("raindrop", marks.as_bytes()).to_lowercase().contains("bookmarks"));

@@ -50,7 +50,7 @@ fn bookmarks_keep_their_dates_tags_folders_and_notes_in_each_dialect() {
         <DT><A HREF="https://example.com/fine" ADD_DATE="{SECONDS}000000"></A>"#
     );
     let linkding = format!(
-        r#"<DT><A HREF="https://example.com/ding" ADD_DATE="{SECONDS}" PRIVATE="1" TOREAD="0"
+        r#"<DT><A HREF="https://example.com/ding" ADD_DATE="{SECONDS}" PRIVATE="1" TOREAD="1"
         TAGS="sea,linkding:bookmarks.archived">Ding</A>
         <DD>What the page says[linkding-notes]What I say[/linkding-notes]"#
     );
@@ -60,7 +60,7 @@ fn bookmarks_keep_their_dates_tags_folders_and_notes_in_each_dialect() {
             "folders": ["Work / Design"], "createdAt": MILLISECONDS, "savedAt": MILLISECONDS,
         },
         "/fine": { "content": "https://example.com/fine", "createdAt": MILLISECONDS },
-        "/ding": { "tags": ["sea"], "isArchived": true, "notes": "What I say", "folders": [] },
+        "/ding": { "tags": ["sea", "toread"], "isArchived": true, "notes": "What I say", "folders": [] },
     });
     assert_keeps(
         &stack,
@@ -119,9 +119,11 @@ fn tables_and_lists_keep_what_their_columns_say() {
 
     let readwise = "Title,URL,ID,Document tags,Saved date,Reading progress,Location,Seen\n\
         Done,https://example.com/done,1,\"['sea', 'two words']\",2021-03-14 15:09:00+00:00,1,archive,True\n\
+        Best,https://example.com/best,3,\"['favorite', 'sea']\",2021-03-14 15:09:00+00:00,0.99,shortlist,True\n\
         Later,https://example.com/later,2,,2021-03-14 15:09:00+00:00,0,later,False\n";
     let expected = json!({
         "/done": { "tags": ["sea", "two words"], "isRead": true, "isArchived": true, "createdAt": MILLISECONDS },
+        "/best": { "tags": ["sea"], "isFavorited": true, "isRead": true, "folders": ["Shortlist"] },
         "/later": { "isRead": false, "isArchived": false },
     });
     assert_keeps(&stack, "readwise", readwise, expected);
@@ -303,6 +305,21 @@ fn markdown_notes_keep_their_tags_and_their_wiki_links_become_card_links() {
     assert_eq!(counts(&user.import(&[], &vault).ok()), [1, 2, 0]);
     assert_eq!(strings(&user.card(text(card_with(&library(&user), "Light."), "id"))["links"], "id"), [heavy]);
     assert_eq!(counts(&user.import(&[("fileName", "Lone.md")], "# Alone\n\nOne note.\n").ok()), [1, 0, 0]);
+}
+
+#[test]
+fn front_matter_is_read_though_its_first_line_ends_in_spaces() {
+    let stack = Stack::start();
+    let vault = zipped(&[
+        ("a.md", "---  \ntitle: Anchor\ntags: [sea]\n---\nHeavy."),
+        ("b.md", "--- \t\r\ntitle: Buoy\r\ntags: [floats]\r\n--- \r\nLight."),
+    ]);
+    let expected = json!({
+        "Heavy.": { "content": "Heavy.", "metadataTitle": "Anchor", "tags": ["sea"] },
+        "Light.": { "content": "Light.", "metadataTitle": "Buoy", "tags": ["floats"] },
+    });
+
+    assert_keeps(&stack, "markdown", vault, expected);
 }
 
 #[test]

@@ -242,6 +242,9 @@ impl Bookmark {
         for quote in &self.highlights {
             item.highlights.extend(filled(text_of(quote)?).map(|quote| Highlight { quote, note: None }));
         }
+        if self.attribute(&["toread"])? == "1" {
+            item.tags.push("toread".into());
+        }
         // What linkding has no attribute for, it packs into the tags and the description.
         item.is_archived = item
             .tags

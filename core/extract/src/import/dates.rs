@@ -43,7 +43,11 @@ pub fn parse(text: &str) -> Option<i64> {
 }
 
 pub fn unreadable(text: &str) -> String {
-    format!("its date '{}' could not be read, and was left out", text.trim().chars().take(60).collect::<String>())
+    let fault = match readings(text) {
+        [Some(_), Some(_)] => "is ambiguous, since the day or the month may come first",
+        _ => "could not be read",
+    };
+    format!("its date '{}' {fault}, and was not used", text.trim().chars().take(60).collect::<String>())
 }
 
 /// Settles from all the dates of a column whether the day or the month comes first.
@@ -90,11 +94,8 @@ pub fn parse_cell(cell: &str, is_day_first: bool) -> Option<i64> {
     let has_thousands = groups.len() > 2 && groups[1..].iter().all(|group| group.len() == 3);
     let number = if has_thousands { groups.concat() } else { cell.replace(',', ".") };
     match number.parse::<f64>() {
-        // As seconds, these two would lie in 1970.
+        // As seconds, it would lie in 1970.
         Ok(days @ 30_000.0..60_000.0) => Some(((days - DAYS_TO_1970) * 86_400.0).round() as i64 * 1000),
-        Ok(19_900_101.0..21_000_101.0) if cell.len() == 8 => {
-            parse(&format!("{}-{}-{}", cell.get(..4)?, cell.get(4..6)?, cell.get(6..)?))
-        }
         Ok(_) => parse(&number),
         Err(_) => {
             let [day_first, month_first] = readings(cell);
@@ -105,6 +106,9 @@ pub fn parse_cell(cell: &str, is_day_first: bool) -> Option<i64> {
 
 /// With the day before the month, and with the month before the day.
 fn readings(text: &str) -> [Option<i64>; 2] {
+    if let Some(date) = punctuated(text.trim()) {
+        return readings(&date);
+    }
     if let Ok(number) = text.trim().parse() {
         return [since_1970(number); 2];
     }
@@ -125,6 +129,18 @@ fn readings(text: &str) -> [Option<i64>; 2] {
         (None, &[first, second, year]) => [at(year, second, first), at(year, first, second)],
         _ => [None; 2],
     }
+}
+
+/// Spells out `20240304` or `202403041706`. As a Unix time, it would lie in the 1970s or centuries ahead.
+fn punctuated(text: &str) -> Option<String> {
+    let is_date = matches!(text.len(), 8 | 12 | 14)
+        && text.bytes().all(|byte| byte.is_ascii_digit())
+        && matches!(text[..4].parse::<u16>(), Ok(1990..2100));
+    is_date.then(|| {
+        let digits = format!("{text:0<14}");
+        let [month, day, hour, minute, second] = [4_usize, 6, 8, 10, 12].map(|at| &digits[at..at + 2]);
+        format!("{}-{month}-{day} {hour}:{minute}:{second}", &digits[..4])
+    })
 }
 
 /// The size of the number tells its unit, from seconds to nanoseconds.
@@ -196,6 +212,8 @@ mod tests {
             "4-Mar-24 17:06",
             "lundi 4 mars 2024 17:06:00",
             "2024年3月4日星期一 下午5:06:00",
+            "202403041706",
+            "20240304170600",
             "1709571960",
             "1709571960000",
             "1709571960000999",

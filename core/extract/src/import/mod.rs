@@ -19,6 +19,7 @@ use std::{
 };
 
 use anyhow::{Result, anyhow, ensure};
+use encoding_rs::UTF_8;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 pub use entry::{Body, Entry, Highlight, Item, Options, Packed, Summary};
 pub use sink::Sink;
@@ -46,7 +47,7 @@ pub const SOURCES: &[&str] = &[
 const WHAT_TEAK_READS: &str = "Teak reads its own archives, a browser's bookmarks as HTML, exports of Raindrop, \
     Pocket, Instapaper, Pinboard, Readwise Reader, Omnivore, wallabag, Linkwarden, linkding, Karakeep and mymind, \
     Kindle's My Clippings.txt, Markdown notes, a CSV file with a URL column, and a list of links";
-const NOT_UTF8: &str = "it is not text in UTF-8; save the file as UTF-8";
+const NOT_UTF8: &str = "it is not text in UTF-8; save the file as UTF-8, which a spreadsheet calls \"CSV UTF-8\"";
 /// How much of a text its format is told from.
 const HEAD_BYTES: u64 = 256 << 10;
 
@@ -95,10 +96,14 @@ pub fn read_text(input: &mut (impl BufRead + Seek), sink: &mut Sink) -> Result<&
     }
 }
 
-/// A copy in UTF-8, with no byte order mark and with `\n` for every kind of line end. Bytes that are not UTF-8 stay as
-/// they are, so that only their entries fail.
-fn decoded(input: &mut impl Read) -> io::Result<File> {
-    let input = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(input);
+/// A copy in UTF-8, with no byte order mark and with `\n` for every kind of line end. Unless the file declares another
+/// encoding, bytes that are not UTF-8 stay as they are, so that only their entries fail.
+fn decoded(input: &mut (impl Read + Seek)) -> io::Result<File> {
+    let head = head_of(input)?;
+    // A `<meta>` in a table's cell declares nothing.
+    let is_html = bookmarks::recognizes(&String::from_utf8_lossy(&head));
+    let declared = Some(fhp_encoding::detect(&head)).filter(|&encoding| is_html && encoding != UTF_8);
+    let input = DecodeReaderBytesBuilder::new().encoding(declared).utf8_passthru(true).strip_bom(true).build(input);
     let mut input = BufReader::new(input);
     let mut copy = BufWriter::new(tempfile::tempfile()?);
     let mut is_after_return = false;

@@ -6,7 +6,7 @@ mod linkding;
 mod linkwarden;
 pub mod omnivore;
 mod pinboard;
-mod readwise;
+pub mod readwise;
 pub mod stream;
 #[cfg(test)]
 mod tests;

@@ -78,25 +78,28 @@ fn item(document: &Value, marks: &Marks) -> Result<Item> {
         },
         None => link(url, &document["title"], date)?,
     };
-    let mut tags = names(&document["tags"]);
-    let is_favorite = tags.extract_if(.., |tag| tag.as_str() == "favorite").count() > 0;
-    let folders = match document["location"].as_str() {
-        Some("shortlist") => vec![vec!["Shortlist".to_owned()]],
-        Some("feed") => vec![vec!["Feed".to_owned()]],
-        _ => Vec::new(),
-    };
     let highlight =
         |mark: &Mark| Highlight { quote: mark.content.clone(), note: marks.notes(&mark.id, mark.notes.as_deref()) };
-    Ok(Item {
+    let mut item = Item {
         notes: marks.notes(&id, text(&document["notes"]).as_deref()),
         description: text(&document["summary"]),
-        tags,
-        folders,
-        is_favorite,
+        tags: names(&document["tags"]),
         is_archived: document["location"] == "archive",
         completed_at: document["reading_progress"].as_f64().filter(|share| *share >= READ_THROUGH).map(|_| 0),
         highlights: marks.on(&id).filter(|mark| !mark.is_note).map(highlight).collect(),
         article: article(&document["html_content"], url),
         ..item
-    })
+    };
+    file_under(&mut item, document["location"].as_str().unwrap_or_default());
+    Ok(item)
+}
+
+/// Reader keeps a favorite as a tag, and two of its locations are like folders. Its CSV says the same.
+pub fn file_under(item: &mut Item, location: &str) {
+    item.is_favorite |= item.tags.extract_if(.., |tag| tag.as_str() == "favorite").count() > 0;
+    match location {
+        "shortlist" => item.folders.push(vec!["Shortlist".into()]),
+        "feed" => item.folders.push(vec!["Feed".into()]),
+        _ => {}
+    }
 }

@@ -49,10 +49,11 @@ pub fn read_folder(zip: &mut Zip, sink: &mut Sink) -> Result<()> {
 
 pub fn note(text: &str, path: &str, with_links: impl FnOnce(&str) -> String) -> Item {
     let (front, body) = FrontMatter::split(text);
-    let date = |names: &[&str]| dates::parse(&front.text(names)?);
     let flag = |names: &[&str]| front.text(names)?.parse::<bool>().ok();
     let (title, tags) = (front.text(&["title"]).filter(|title| !title.trim().is_empty()), tags(&front));
-    let created_at = date(&["created", "created_at", "createdAt", "date created", "date"]);
+    let date = front.text(&["created", "created_at", "createdAt", "date created", "date"]);
+    let created_at = date.as_deref().and_then(dates::parse);
+    let unread = date.filter(|date| created_at.is_none() && !date.trim().is_empty());
     let (is_favorite, is_archived) = (flag(&["favorite", "favourite"]), flag(&["archived"]));
     let source_url = front.text(&["source", "url"]).filter(|url| is_source(url));
     let taken = [
@@ -81,6 +82,7 @@ pub fn note(text: &str, path: &str, with_links: impl FnOnce(&str) -> String) -> 
         is_favorite: is_favorite == Some(true),
         is_archived: is_archived == Some(true),
         source_url,
+        remarks: unread.iter().map(|date| dates::unreadable(date)).collect(),
         ..Item::default()
     }
 }
@@ -116,5 +118,14 @@ mod tests {
         let item = note(partly, "Drinks/Tea.md", str::to_owned);
         assert_eq!((item.title.as_deref(), item.content.as_deref()), (Some("Tea"), Some(partly)));
         assert_eq!(item.tags, ["tea"]);
+    }
+
+    #[test]
+    fn a_date_of_digits_alone_is_read_and_an_ambiguous_one_is_remarked_on() {
+        let dated = |date: &str| note(&format!("---\ndate: {date}\n---\nSteep it."), "Tea.md", str::to_owned);
+        let (plain, open) = (dated("20200101"), dated("03/04/2024"));
+        assert_eq!((plain.created_at, plain.remarks.len()), (Some(1_577_836_800_000), 0));
+        assert_eq!(open.created_at, None);
+        assert!(open.remarks[0].contains("ambiguous"), "{open:?}");
     }
 }

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use crate::import::{Highlight, filled, list_of};
+use crate::import::{Highlight, filled, json::fields::READ_THROUGH, list_of};
 
 /// A spreadsheet writes `TRUE` in its own language.
 pub fn is_true(cell: &str) -> bool {
@@ -14,7 +14,8 @@ pub fn is_true(cell: &str) -> bool {
 /// A share of 1, or a percentage.
 pub fn is_complete(progress: &str) -> bool {
     let number = progress.trim_end_matches(['%', ' ']).replace(',', ".").parse::<f64>();
-    number.is_ok_and(|number| number >= 100.0 || (number == 1.0 && !progress.ends_with('%')))
+    let share = number.map(|number| if number > 1.0 || progress.ends_with('%') { number / 100.0 } else { number });
+    share.is_ok_and(|share| share >= READ_THROUGH)
 }
 
 /// Instapaper writes a list as JSON does, and Readwise as Python does.

@@ -14,7 +14,7 @@ use columns::{Dialect, Field};
 pub use layout::Layout;
 use rows::{Row, Rows};
 
-use super::{Body, Entry, Item, Sink, dates, filled, links::is_link, list_of};
+use super::{Body, Entry, Item, Sink, dates, filled, json::readwise, links::is_link, list_of};
 
 pub fn read(input: &mut (impl BufRead + Seek), layout: &Layout, sink: &mut Sink) -> Result<&'static str> {
     let header = &layout.header[..];
@@ -89,6 +89,9 @@ impl Table<'_> {
                 (Dialect::Mymind, _) if has_link => None,
                 (Dialect::Mymind, _) if content.is_some() => Some("text"),
                 (Dialect::Mymind, "webpage" | "article") => None,
+                (Dialect::Mymind, _) => {
+                    return Body::Skipped("it has no text or address, and no file came with it".into());
+                }
                 _ => return Body::Skipped("it is a file, which a table does not hold".into()),
             };
             item.source_url = filled(self.named(row, "sourceurl"));
@@ -130,8 +133,7 @@ impl Table<'_> {
         match (self.dialect, status.as_str()) {
             (Dialect::Instapaper, _) => file_under(&mut item, folder),
             (Dialect::Pocket, "archive") => file_under(&mut item, "archive"),
-            (Dialect::Readwise, "shortlist") => file_under(&mut item, "Shortlist"),
-            (Dialect::Readwise, "feed") => file_under(&mut item, "Feed"),
+            (Dialect::Readwise, location) => readwise::file_under(&mut item, location),
             (Dialect::Teak, _) => item.folders.extend(folder.split(", ").filter_map(filled).map(|name| vec![name])),
             _ => item.folders.extend(Some(list_of(folder, &['/'])).filter(|path| !path.is_empty())),
         }

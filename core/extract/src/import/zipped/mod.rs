@@ -15,7 +15,7 @@ use super::{
     Sink, archive,
     entry::{Body, Entry, Item},
     json::body_of,
-    markdown,
+    markdown, wrong_kind,
 };
 
 const ATTACHMENTS: [&str; 26] = [
@@ -27,8 +27,12 @@ const MYMIND: &str = "cards.csv";
 
 pub fn read(file: File, sink: &mut Sink) -> Result<&'static str> {
     let mut zip = Zip::open(file)?;
-    let is_document = zip.has("META-INF/container.xml") || zip.has("[Content_Types].xml");
-    ensure!(!is_document, "the file is a book or an Office document, and not an export");
+    if zip.has("xl/workbook.xml") {
+        return Err(wrong_kind("the file is an Excel workbook; save it as \"CSV UTF-8\""));
+    }
+    if zip.has("META-INF/container.xml") || zip.has("[Content_Types].xml") {
+        return Err(wrong_kind("the file is a book or an Office document, and not an export"));
+    }
     let has_notes = zip.paths().any(|path| markdown::is_note(path) && !path.starts_with("files/"));
     let is_archive = match (zip.has(archive::MANIFEST), zip.has(archive::CARDS)) {
         (true, true) => true,
@@ -91,10 +95,9 @@ fn read_exports(zip: &mut Zip, sink: &mut Sink) -> Result<&'static str> {
         };
         sink.push(Entry { row: None, label: path, body })?;
     }
-    source.ok_or_else(|| {
-        anyhow!(
-            first_fault.unwrap_or_else(|| "the ZIP holds neither Markdown notes nor an export that Teak reads".into())
-        )
+    source.ok_or_else(|| match first_fault {
+        Some(fault) => anyhow!(fault),
+        None => wrong_kind("the ZIP holds neither Markdown notes nor an export"),
     })
 }
 
