@@ -119,21 +119,24 @@ pub struct Thing {
     pub card: Option<Card>,
 }
 
+impl Thing {
+    pub fn of_card(card: Card) -> Result<Self> {
+        Ok(Self { fields: cards::fields_of(&card)?, card: Some(card) })
+    }
+}
+
 pub async fn load(db: &mut Db, kind: Kind, key: i64) -> Result<Option<Thing>> {
-    let (fields, card) = match kind {
-        Kind::Card => {
-            let card = storage::by_keys(db, &[key]).await?.pop();
-            (card.as_ref().map(cards::fields_of).transpose()?, card)
-        }
-        Kind::Folder => (folders::by_key(db, key).await?.as_ref().map(Folder::fields).transpose()?.flatten(), None),
+    let fields: Option<Fields> = match kind {
+        Kind::Card => return storage::by_keys(db, &[key]).await?.pop().map(Thing::of_card).transpose(),
+        Kind::Folder => folders::by_key(db, key).await?.as_ref().map(Folder::fields).transpose()?.flatten(),
         _ => {
             let body = sql!("SELECT body FROM ? WHERE key = ?", sql!(kind.table()), key)
                 .row::<diesel::sql_types::Text, String>(db)
                 .await?;
-            (body.map(|body| serde_json::from_str(&body)).transpose().context("a record is damaged")?, None)
+            body.map(|body| serde_json::from_str(&body)).transpose().context("a record is damaged")?
         }
     };
-    Ok(fields.map(|fields| Thing { fields, card }))
+    Ok(fields.map(|fields| Thing { fields, card: None }))
 }
 
 /// Makes a thing be as `wanted`, or not be. It refuses what the rules refuse, before it writes.

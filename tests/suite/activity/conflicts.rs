@@ -7,7 +7,7 @@ use teak_tests::{Stack, User, eventually, strings};
 use super::{UNDO, assert_all_undone, assert_stays, conflicts, entries, latest, owner_and_assistant, undo};
 use crate::{
     account::items,
-    folders::{add, folder, folder_path, named},
+    folders::{add, folder, folder_path, named, remove},
     oauth::{DAY, text},
     pages::{FERRY, changing_site, read_link, reader_of},
     pins::{UNKNOWN, assert_holds, copies, edit, trash},
@@ -54,6 +54,63 @@ fn a_later_edit_is_reported_and_kept_and_the_rest_is_undone() {
 
     assert_eq!(owner.post(UNDO, json!({ "since": 0, "clientName": "claude" })).ok()["undone"], 0);
     assert_eq!(owner.card(&id), card);
+}
+
+#[test]
+fn a_dry_run_foresees_the_conflicts_that_depend_on_what_it_would_do_to_folders() {
+    let stack = Stack::start();
+    let (owner, assistant) = owner_and_assistant(&stack);
+    let latest_id = || text(&latest(&owner), "id").to_owned();
+
+    // The undo takes the owner's card out again, so this folder can go.
+    let emptied = named(&assistant, "Emptied");
+    add(&assistant, &emptied, json!([owner.note("heron")])).ok();
+
+    // The undo puts the owner's card back, so this folder must stay.
+    let refilled = folder(&assistant, json!({ "name": "Refilled", "autoFileQuery": "tag:wader" }));
+    let making = latest_id();
+    owner.settle();
+    let egret = owner.save(json!({ "content": "egret", "tags": ["wader"] }));
+    remove(&assistant, &refilled, json!([egret])).ok();
+
+    // The undo brings this folder back, so it matters again that the owner took the card out.
+    let (deleted, stork) = (named(&owner, "Deleted"), owner.note("stork"));
+    add(&assistant, &deleted, json!([stork])).ok();
+    let filing = latest_id();
+    remove(&owner, &deleted, json!([stork])).ok();
+    assistant.delete(&folder_path(&deleted)).status(204);
+    owner.settle();
+
+    let dry = assistant.post(UNDO, json!({ "since": 0, "dryRun": true })).ok();
+    let report = assistant.post(UNDO, json!({ "since": 0 })).ok();
+
+    assert_eq!((conflicts(&report), &report["undone"]), (vec![making, filing], &json!(4)), "{report}");
+    for field in ["undone", "changes", "conflicts"] {
+        assert_eq!(dry[field], report[field], "the dry run's {field}");
+    }
+    assert_eq!(strings(&owner.get("/v1/folders").ok()["items"], "name"), ["Deleted", "Refilled"]);
+    assert_eq!(owner.card(&egret)["folderIds"], json!([refilled]));
+}
+
+#[test]
+fn a_later_edit_holds_against_each_of_the_edits_before_it() {
+    let stack = Stack::start();
+    let (owner, assistant) = owner_and_assistant(&stack);
+    let id = owner.save(json!({ "content": "heron", "notes": "first" }));
+    edit(&assistant, &id, json!({ "notes": "second" }));
+    let contested = text(&latest(&owner), "id").to_owned();
+    for content in ["egret", "stork"] {
+        edit(&assistant, &id, json!({ "content": content }));
+    }
+    // It ends as the assistant left it, so only the journal shows the owner's choice.
+    for notes in ["third", "second"] {
+        edit(&owner, &id, json!({ "notes": notes }));
+    }
+
+    let report = assistant.post(UNDO, json!({ "since": 0 })).ok();
+
+    assert_eq!((conflicts(&report), &report["undone"]), (vec![contested], &json!(2)), "{report}");
+    assert_holds(&owner.card(&id), json!({ "content": "heron", "notes": "second" }));
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use crate::{
-    cards::Facet,
+    cards::{Card, Facet, storage},
     error::{Error, Result},
     folders,
     journal::{
@@ -22,6 +22,52 @@ pub struct Rehearsal {
     /// By key, for the things that it has changed.
     things: HashMap<i64, Option<Fields>>,
     places: HashSet<i64>,
+    /// By id, whether each folder that it has changed would be there.
+    folders: HashMap<String, bool>,
+}
+
+impl Rehearsal {
+    /// Whether a card would by now be in a folder. `None` if that is as the database says.
+    fn is_in(&self, card: i64, folder: &str) -> Option<bool> {
+        let folders = fields::get(self.things.get(&card)?.as_ref()?, "folders").as_array()?;
+        Some(folders.iter().any(|id| id.as_str() == Some(folder)))
+    }
+
+    fn cards_in(&self, folder: &str) -> Vec<i64> {
+        self.things.keys().copied().filter(|&card| self.is_in(card, folder) == Some(true)).collect()
+    }
+}
+
+/// What an undo has read already, and need not read again for each change.
+#[derive(Default)]
+pub struct Known {
+    /// By key, those that the next changes are made to. Each is taken out when it is used.
+    cards: HashMap<i64, Card>,
+    /// By key, a place and the changes to that thing that stand after it.
+    later: HashMap<i64, (i64, Vec<Change>)>,
+    /// The time of the undo's last step.
+    as_of: i64,
+}
+
+impl Known {
+    /// Any write since the last step may have changed what stands.
+    pub fn begin_step(&mut self, tx: &Tx<'_>) {
+        if tx.tally.clock != self.as_of {
+            self.later.clear();
+        }
+        self.as_of = tx.now;
+    }
+
+    /// Not among changes to other things, since putting a highlight back changes its card.
+    pub async fn load_cards(&mut self, tx: &mut Tx<'_>, changes: &[Change]) -> Result<()> {
+        self.cards.clear();
+        if changes.iter().all(|change| change.subject.kind == Kind::Card) {
+            let keys: Vec<i64> = changes.iter().map(|change| change.subject.key).collect();
+            let cards = storage::by_keys(tx.db, &keys).await?;
+            self.cards.extend(cards.into_iter().map(|card| (card.key, card)));
+        }
+        Ok(())
+    }
 }
 
 /// The later changes that `about` selects and that still stand. An undo only takes others back, so it is not one.
@@ -55,22 +101,39 @@ async fn is_adopted(
     now: &Fields,
 ) -> Result<bool> {
     let key = change.subject.key;
-    let contents = match fields::get(now, "id").as_str().filter(|_| change.subject.kind == Kind::Folder) {
+    let folder = fields::get(now, "id").as_str().filter(|_| change.subject.kind == Kind::Folder);
+    let contents = match folder {
         Some(id) => sql!(
-            "owner = ? AND entry > ? AND (after LIKE ? OR (before IS NULL AND subject IN (?)))",
+            "owner = ? AND entry IN (SELECT at FROM journal WHERE owner = ? AND at > ? AND client_id <> ?)
+                 AND (after LIKE ? OR (before IS NULL AND (subject IN (?) OR subject IN (?))))",
+            entry.owner,
             entry.owner,
             entry.at,
+            &entry.client_id,
             format!("%\"{id}\"%"),
-            Facet::Folder.holders(entry.owner, id)
+            Facet::Folder.holders(entry.owner, id),
+            Sql::keys(rehearsal.map(|rehearsal| rehearsal.cards_in(id)).unwrap_or_default())
         ),
         None => sql!("parent = ?", key),
     };
     for about in [sql!("subject = ?", key), contents] {
-        if !standing(tx, rehearsal, change, about, sql!("client_id <> ?", &entry.client_id)).await?.is_empty() {
+        let mut others = standing(tx, rehearsal, change, about, sql!("client_id <> ?", &entry.client_id)).await?;
+        if let Some((rehearsal, id)) = rehearsal.zip(folder) {
+            others.retain(|other| other.before.is_some() || rehearsal.is_in(other.subject.key, id) != Some(false));
+        }
+        if !others.is_empty() {
             return Ok(true);
         }
     }
     Ok(false)
+}
+
+async fn has_folder(tx: &mut Tx<'_>, rehearsal: Option<&Rehearsal>, id: &str) -> bool {
+    let imagined = rehearsal.and_then(|rehearsal| rehearsal.folders.get(id).copied());
+    match imagined {
+        Some(is_there) => is_there,
+        None => folders::find(tx.db, tx.actor.owner, id).await.is_ok(),
+    }
 }
 
 /// The fields with an edit taken out, and why some of it stays.
@@ -81,8 +144,8 @@ async fn without_edit(
     change: &Change,
     edit: (&Fields, &Fields),
     now: &Fields,
+    later: &[Change],
 ) -> Result<(Fields, Option<String>)> {
-    let later = standing(tx, rehearsal, change, sql!("subject = ?", change.subject.key), sql!("TRUE")).await?;
     let later: Vec<_> = later.iter().filter_map(|later| later.before.as_ref().zip(later.after.as_ref())).collect();
     let mut wanted = now.clone();
     let clashes = fields::revert(&mut wanted, edit, &later);
@@ -97,7 +160,7 @@ async fn without_edit(
         // A folder that is gone has let its cards go, which is all that was wanted.
         if let Some(id) = member.filter(|_| field == "folders")
             && fields::beyond(fields::get(edit.1, &field), fields::get(edit.0, &field)).any(|added| added == id)
-            && folders::find(tx.db, tx.actor.owner, id).await.is_err()
+            && !has_folder(tx, rehearsal, id).await
         {
             continue;
         }
@@ -128,14 +191,20 @@ async fn without_edit(
 pub async fn put_back(
     tx: &mut Tx<'_>,
     rehearsal: Option<&mut Rehearsal>,
+    known: &mut Known,
     entry: &Entry,
     change: &Change,
 ) -> Result<(bool, Option<String>)> {
     let subject = change.subject;
     let thing = match rehearsal.as_ref().and_then(|rehearsal| rehearsal.things.get(&subject.key)) {
         Some(imagined) => imagined.clone().map(|fields| Thing { fields, card: None }),
-        None => things::load(tx.db, subject.kind, subject.key).await?,
+        None => match known.cards.remove(&subject.key) {
+            Some(card) => Some(Thing::of_card(card)?),
+            None => things::load(tx.db, subject.kind, subject.key).await?,
+        },
     };
+    // The changes of a long job may lie among those of newer entries, and so come out of order.
+    let seen = known.later.remove(&subject.key).filter(|(place, _)| *place > change.place);
     let now = thing.as_ref().map(|thing| thing.fields.clone());
     let stays = |reason: &str| (now.clone(), Some(reason.to_owned()));
     let (wanted, mut conflict) = match (&change.before, &change.after, &now) {
@@ -153,14 +222,26 @@ pub async fn put_back(
         }
         (None, ..) => (None, None),
         (Some(before), Some(after), Some(now)) => {
+            let (last_unseen, mut later) = seen.unwrap_or((i64::MAX, Vec::new()));
+            let unseen = sql!("subject = ? AND place <= ?", subject.key, last_unseen);
+            let mut found = standing(tx, rehearsal.as_deref(), change, unseen, sql!("TRUE")).await?;
+            later.append(&mut found);
             let (wanted, conflict) =
-                without_edit(tx, rehearsal.as_deref(), entry, change, (before, after), now).await?;
+                without_edit(tx, rehearsal.as_deref(), entry, change, (before, after), now, &later).await?;
+            // Undoing an undo makes other changes stand again.
+            if change.reverts.is_none() {
+                known.later.insert(subject.key, (change.place, later));
+            }
             (Some(wanted), conflict)
         }
     };
     let mut is_undone = conflict.is_none() || wanted != now;
     if let Some(rehearsal) = rehearsal {
         rehearsal.places.extend(is_undone.then_some(change.place));
+        let folder = wanted.as_ref().or(now.as_ref()).filter(|_| subject.kind == Kind::Folder);
+        if let Some(id) = folder.and_then(|folder| fields::get(folder, "id").as_str()) {
+            rehearsal.folders.insert(id.to_owned(), wanted.is_some());
+        }
         rehearsal.things.insert(subject.key, wanted);
     } else if wanted != now {
         tx.journal.reverts = Some(change.place);

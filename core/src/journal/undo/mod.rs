@@ -7,7 +7,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use change::Rehearsal;
+use change::{Known, Rehearsal};
 use teak_proto::{
     Reason,
     pb::{self, Scope},
@@ -41,6 +41,7 @@ struct Undo {
     insights: BTreeSet<i64>,
     /// Set for a dry run.
     rehearsal: Option<Rehearsal>,
+    known: Known,
     undone: Vec<Entry>,
     changes: u64,
     conflicts: Vec<pb::UndoConflict>,
@@ -148,18 +149,21 @@ async fn choose(db: &mut Db, actor: &Actor, request: &pb::UndoActivityRequest, u
 
 async fn step(tx: &mut Tx<'_>, undo: &mut Undo) -> Result<()> {
     let started = Instant::now();
+    undo.known.begin_step(tx);
     while let Some(entry) = undo.waiting.front().cloned().filter(|_| started.elapsed() < STEP) {
         // Folders go first, so that a deleted one is there again when its cards return to it.
         let (has_folders, place) = *undo.progress.get_or_insert((false, i64::MAX));
         let kinds = sql!("kind ? ?", sql!(if has_folders { "<>" } else { "=" }), Kind::Folder.table());
+        // The plus keeps SQLite from preparing the statement again whenever the limit is bound.
         let next = sql!(
-            "? AND ? AND place < ? AND NOT is_undone ORDER BY place DESC LIMIT ?",
+            "? AND ? AND place < ? AND NOT is_undone ORDER BY place DESC LIMIT +?",
             entry.changes(),
             kinds,
             place,
             CHANGES_AT_ONCE
         );
         let changes = Change::load(tx.db, next).await?;
+        undo.known.load_cards(tx, &changes).await?;
         for change in &changes {
             undo.progress = Some((has_folders, change.place));
             try_one(tx, undo, &entry, change).await?;
@@ -168,9 +172,10 @@ async fn step(tx: &mut Tx<'_>, undo: &mut Undo) -> Result<()> {
             (false, _) => {}
             (true, false) => undo.progress = Some((true, i64::MAX)),
             (true, true) => {
-                let touched = sql!("key IN (?)", Sql::keys(std::mem::take(&mut undo.insights)));
-                for insight in records::all::<Insight>(tx.db, entry.owner, touched).await? {
-                    questions::follow(tx, &insight).await?;
+                for key in std::mem::take(&mut undo.insights) {
+                    for insight in records::all::<Insight>(tx.db, entry.owner, sql!("key = ?", key)).await? {
+                        questions::follow(tx, &insight).await?;
+                    }
                 }
                 undo.progress = None;
                 undo.waiting.pop_front();
@@ -181,7 +186,7 @@ async fn step(tx: &mut Tx<'_>, undo: &mut Undo) -> Result<()> {
 }
 
 async fn try_one(tx: &mut Tx<'_>, undo: &mut Undo, entry: &Entry, change: &Change) -> Result<()> {
-    let (is_undone, conflict) = change::put_back(tx, undo.rehearsal.as_mut(), entry, change).await?;
+    let (is_undone, conflict) = change::put_back(tx, undo.rehearsal.as_mut(), &mut undo.known, entry, change).await?;
     if let Some(reason) = conflict {
         undo.conflict(entry.id(), reason);
     }
