@@ -37,8 +37,8 @@ pub struct Store {
     writers: Pool,
     /// Held while this process owns the SQLite database.
     folder_lock: Option<File>,
-    /// Held while a checkpoint runs beside the writer.
-    checkpoint: Arc<Mutex<()>>,
+    /// When the last checkpoint beside the writer ended. Held while one runs.
+    checkpoint: Arc<Mutex<Instant>>,
 }
 
 impl Store {
@@ -66,22 +66,18 @@ impl Store {
     }
 
     fn connect(database_url: Option<&str>, data_dir: &Path) -> anyhow::Result<Self> {
+        let checkpoint = Arc::new(Mutex::new(Instant::now()));
         Ok(match database_url {
             Some(url) if url.starts_with("postgres://") || url.starts_with("postgresql://") => {
                 let pool = Target::Postgres(url.into()).pool(16);
-                Self { readers: pool.clone(), writers: pool, folder_lock: None, checkpoint: Arc::default() }
+                Self { readers: pool.clone(), writers: pool, folder_lock: None, checkpoint }
             }
             Some(_) => bail!("TEAK_DATABASE_URL must start with postgres://; leave it unset for SQLite"),
             None => {
                 let folder_lock = Some(lock_folder(data_dir)?);
                 let target = |cache_kb| Target::Sqlite { file: data_dir.join("teak.db"), cache_kb };
                 // Bulk writes touch index pages all over the database.
-                Self {
-                    readers: target(8_000).pool(4),
-                    writers: target(48_000).pool(1),
-                    folder_lock,
-                    checkpoint: Arc::default(),
-                }
+                Self { readers: target(8_000).pool(4), writers: target(48_000).pool(1), folder_lock, checkpoint }
             }
         })
     }
@@ -118,13 +114,13 @@ impl Store {
     /// Copies SQLite's log into the database on another thread, so that the writer's own checkpoint, which holds up
     /// every save, finds little left to do. That one also makes up for a failure here.
     fn checkpoint_aside(&self) {
-        let Ok(turn) = self.checkpoint.clone().try_lock_owned() else { return };
+        let idle = self.checkpoint.clone().try_lock_owned().ok();
+        let Some(mut ended) = idle.filter(|ended| ended.elapsed() > BETWEEN_CHECKPOINTS) else { return };
         let readers = self.readers.clone();
         tokio::spawn(async move {
             let _ = run(&readers, async |db| Ok(db.batch_execute("PRAGMA wal_checkpoint(PASSIVE)").await?)).await;
-            drop(readers);
-            tokio::time::sleep(BETWEEN_CHECKPOINTS).await;
-            drop(turn);
+            // Not a sleep: this task can outlive the runtime's timers.
+            *ended = Instant::now();
         });
     }
 
