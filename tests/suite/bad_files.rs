@@ -14,8 +14,8 @@ use tempfile::TempDir;
 use zip::{CompressionMethod, ZipWriter, write::SimpleFileOptions};
 
 use crate::samples::{
-    BLUE, RED, add_file, assert_completed, content, docx, encrypted_pdf, failure, ffmpeg, has, pdf, png, read, reader,
-    sign, stored, wav,
+    BLUE, RED, add_file, assert_completed, content, docx, encrypted_pdf, failure, ffmpeg, has, pdf, pdf_of, png, read,
+    reader, sign, stored, stream, wav,
 };
 
 const TIDES: &str = "The spring tide covers the causeway twice in every month.";
@@ -139,6 +139,19 @@ fn an_encrypted_pdf_says_that_it_is_locked() {
 #[test]
 fn a_zip_bomb_is_stopped_whatever_size_it_admits_to() {
     assert_fail_alone(&[("honest.docx", zip_bomb(None), "metadata"), ("sly.docx", zip_bomb(Some(4000)), "metadata")]);
+}
+
+#[test]
+fn a_pdf_that_takes_too_much_memory_fails_alone() {
+    let (spaces, _) = deflated(&[(&vec![b' '; 1 << 20], 1025)]);
+    let objects = [
+        b"<< /Type /Catalog /Pages 2 0 R >>".to_vec(),
+        b"<< /Type /Pages /Kids [3 0 R] /Count 1 >>".to_vec(),
+        b"<< /Type /Page /Parent 2 0 R /MediaBox [0 0 360 100] /Contents 4 0 R >>".to_vec(),
+        stream("/Filter /FlateDecode", &[b"\x78\xda".as_slice(), &spaces].concat()),
+    ];
+    let reasons = assert_fail_alone(&[("vast.pdf", pdf_of(&objects, ""), "metadata")]);
+    assert!(reasons[0].contains("memory"), "{reasons:?}");
 }
 
 #[test]

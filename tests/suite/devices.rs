@@ -146,6 +146,10 @@ fn a_device_has_the_scope_that_it_was_given_and_never_more_than_its_approver() {
 fn a_refresh_token_is_replaced_on_use_and_lasts_thirty_days() {
     let mut stack = Stack::start();
     let first = sign_in(&stack, &stack.user(), "write");
+    age(&mut stack, 55);
+    assert!(works(&stack, &first));
+    age(&mut stack, 5);
+    assert!(!works(&stack, &first), "an access token lasts an hour");
     age(&mut stack, 29 * DAY);
 
     let second = only_winner(|| refresh(&stack, &first["refresh_token"]));

@@ -29,7 +29,7 @@ fn redirect(status: u16, target: &str) -> Answer {
 }
 
 /// Sends `piece` again and again until the visitor hangs up, and then gives the signal.
-fn endless(content_type: &str, piece: &'static [u8], pause: Duration, hung_up: Signal) -> Answer {
+pub fn endless(content_type: &str, piece: &'static [u8], pause: Duration, hung_up: Signal) -> Answer {
     Answer::streamed(200, content_type, move |out| {
         while out.write_all(piece).is_ok() {
             thread::sleep(pause);

@@ -12,6 +12,7 @@ mod reading;
 mod requests;
 mod times;
 mod uploads;
+mod waits;
 mod zips;
 
 use std::thread;

@@ -54,14 +54,24 @@ fn a_book_that_is_one_past_a_limit_fails_and_says_which() {
         let book = user.add_book(name, &bytes);
         assert!(book["status"] == "Failed" && text(&book, "error").contains(named), "{named}: {book}");
     }
+}
 
-    // A picture that is too large is only left out.
-    let (body, small_picture) = (r#"<p>Two charts.</p><img src="large.png"/><img src="small.png"/>"#, png(&[RED]));
-    let epub = Epub::new("Charts", "en").page("a.xhtml", body).file("OPS/small.png", small_picture.clone()).bytes();
-    let epub = with_filled(epub, "OPS/large.png", [small_picture.as_slice(), b"".as_slice()], (40 << 20) + 1);
+#[test]
+fn a_books_picture_is_left_out_if_it_or_all_together_are_a_byte_too_large() {
+    let stack = Stack::builder().on_sqlite().start();
+    let (user, picture) = (stack.user(), png(&[RED]));
+    let sizes = [(40 << 20) + 1, 40 << 20, 40 << 20, 40 << 20, (30 << 20) + 1, picture.len() + 1];
+    let body: String = (0..sizes.len()).map(|n| format!(r#"<p>A chart.</p><img src="{n}.png" alt="{n}"/>"#)).collect();
+    let mut epub = Epub::new("Charts", "en").page("a.xhtml", &body).bytes();
+    for (n, size) in sizes.into_iter().enumerate() {
+        epub = with_filled(epub, &format!("OPS/{n}.png"), [&picture, b""], size);
+    }
+
     let book = Book::add(&user, "a.epub", &epub);
+
     let chapter = user.get(&book.path(&format!("/chapters/{}?markup=true", book.chapters("slug")[0]))).ok();
-    assert_eq!(text(&chapter["markup"], "html").matches("<img").count(), 1, "{chapter}");
+    let is_kept = |n: &usize| text(&chapter["markup"], "html").contains(&format!(r#"alt="{n}""#));
+    assert_eq!(Vec::from_iter((0..sizes.len()).filter(is_kept)), [1, 2, 3, 5], "{chapter}");
 }
 
 #[test]

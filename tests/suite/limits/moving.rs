@@ -99,6 +99,16 @@ fn an_entry_past_a_limit_fails_alone_or_loses_only_what_is_too_much() {
 }
 
 #[test]
+fn an_import_of_a_million_and_one_cards_is_refused_whole() {
+    let stack = Stack::start();
+    let user = stack.user();
+
+    let message = user.import(&[], "http://a.example\n".repeat(1_000_001)).refused(400, "INVALID_INPUT");
+
+    assert!(message.contains("1000000") && user.list(&[]).is_empty(), "{message}");
+}
+
+#[test]
 fn a_hosted_export_of_10_001_cards_fails() {
     let (_stack, user) = with_10_001_cards("hosted");
 

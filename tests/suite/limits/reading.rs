@@ -34,7 +34,7 @@ fn measured(content_type: &str, start: Vec<u8>, size: u64) -> Answer {
     padded(content_type, start, size).header("content-length", &size.to_string())
 }
 
-fn illustrated(head: &str, pictures: &[String]) -> Answer {
+pub fn illustrated(head: &str, pictures: &[String]) -> Answer {
     let body: String = pictures.iter().map(|path| format!(r#"<p>{TIDES} <img src="{path}" alt="Map"></p>"#)).collect();
     Answer::html(page(head, &body))
 }

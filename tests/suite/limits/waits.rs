@@ -1,0 +1,98 @@
+//! What Teak waits for only so long. These take their real time, so they all wait at once. A busy machine may end
+//! them late, and only the harness's deadline bounds that.
+
+use std::{
+    io::{self, Read, Write},
+    net::TcpStream,
+    thread,
+    time::{Duration, Instant},
+};
+
+use teak_tests::{Answer, Signal, Site, Stack};
+
+use super::reading::illustrated;
+use crate::{
+    fetching::endless,
+    oauth::text,
+    pages::{read_link, reader_of},
+    samples::failure,
+    uploads::reserve,
+};
+
+const DRIP: Duration = Duration::from_secs(1);
+
+fn connect(url: &str) -> TcpStream {
+    let connection = TcpStream::connect(url.trim_start_matches("http://")).unwrap();
+    connection.set_read_timeout(Some(Duration::from_secs(400))).unwrap();
+    connection
+}
+
+fn silent_connections() {
+    let stack = Stack::start();
+    let [silent, mut halting] = [(); 2].map(|()| connect(&stack.rest_url));
+    halting.write_all(b"GET /healthz HTTP/1.1\r\nhost: tea").unwrap();
+    for mut connection in [silent, halting] {
+        io::copy(&mut connection, &mut io::sink()).unwrap();
+    }
+}
+
+fn a_paused_upload() {
+    let stack = Stack::start();
+    let place = reserve(&stack.user(), "a.txt", "text/plain", 10).ok();
+    let (mut connection, mut status) = (connect(&stack.rest_url), [0; 12]);
+    let path = text(&place, "uploadUrl").strip_prefix(&stack.rest_url).unwrap();
+    let head = format!("PUT {path} HTTP/1.1\r\nhost: teak\r\ncontent-type: text/plain\r\ncontent-length: 10\r\n");
+    write!(connection, "{head}\r\nHalf").unwrap();
+    connection.read_exact(&mut status).unwrap();
+    assert_eq!(&status, b"HTTP/1.1 400");
+}
+
+fn a_dripping_pdf() {
+    let site = Site::serve(|_| endless("application/pdf", b"%PDF-1.4\n", DRIP, Signal::default()));
+    let (_stack, user) = reader_of(&site);
+    let reason = failure(&user.card(&read_link(&user, &site, "/paper")), "metadata");
+    assert!(reason.contains("120 seconds"), "{reason}");
+}
+
+fn dripping_pictures() {
+    let site = Site::serve(|visit| match visit.path.as_str() {
+        "/page" => illustrated("", &(0..20).map(|n| format!("/slow/{n}")).collect::<Vec<_>>()),
+        path if path.starts_with("/slow/") => endless("image/png", b" ", DRIP, Signal::default()),
+        _ => Answer::status(404),
+    });
+    let (_stack, user) = reader_of(&site);
+    let article = user.text(&read_link(&user, &site, "/page"), "article");
+    assert_eq!((article.matches(&site.url("/slow/")).count(), site.visits("/slow/19")), (20, 0), "{article}");
+}
+
+fn a_dripping_model() {
+    let hung_up = Signal::default();
+    let signal = hung_up.clone();
+    let model = Site::serve(move |_| endless("application/json", b" ", DRIP, signal.clone()));
+    let builder = Stack::builder().with_reading().env("TEAK_LLM_URL", &model.url("/v1"));
+    let stack = builder.env("TEAK_LLM_MODEL", "small-one").start();
+    let user = stack.user();
+    let id = user.note("The ferry leaves at dawn.");
+    hung_up.wait();
+    assert_eq!(user.card(&id)["aiSummary"], "The ferry leaves at dawn.");
+}
+
+#[test]
+fn each_long_wait_ends_and_no_sooner_than_it_is_said_to() {
+    let waits: [(fn(), u64); 5] = [
+        (silent_connections, 120),
+        (a_paused_upload, 60),
+        (a_dripping_pdf, 120),
+        (dripping_pictures, 60),
+        (a_dripping_model, 300),
+    ];
+    thread::scope(|scope| {
+        for (wait, seconds) in waits {
+            scope.spawn(move || {
+                let started = Instant::now();
+                wait();
+                assert!(started.elapsed().as_secs() >= seconds, "a wait of {seconds} seconds ended early");
+            });
+        }
+    });
+}
