@@ -89,7 +89,7 @@ fn finish(outcome: anyhow::Result<()>) -> ExitCode {
 fn run(cli: Cli) -> anyhow::Result<()> {
     match cli.command {
         #[cfg(feature = "server")]
-        Command::Server(command) => tokio::runtime::Runtime::new()?.block_on(command.run()),
+        Command::Server(command) => serve::runtime()?.block_on(command.run()),
         #[cfg(feature = "server")]
         Command::Extract => serve::extract(),
         Command::Client(command) => {

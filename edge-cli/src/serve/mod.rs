@@ -94,6 +94,16 @@ impl Command {
     }
 }
 
+pub fn runtime() -> std::io::Result<tokio::runtime::Runtime> {
+    // Work moves from thread to thread, and glibc would keep eight heaps for each core, each at its own peak.
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    if let Ok(cores) = std::thread::available_parallelism() {
+        // SAFETY: it takes two integers, and no other thread has started.
+        unsafe { libc::mallopt(libc::M_ARENA_MAX, cores.get() as libc::c_int) };
+    }
+    tokio::runtime::Runtime::new()
+}
+
 /// The dependencies bring two, and then TLS has to be told which to use.
 pub fn choose_cryptography() {
     let _ = rustls::crypto::aws_lc_rs::default_provider().install_default();
