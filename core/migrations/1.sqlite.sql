@@ -1,4 +1,5 @@
--- Tokens are made in Rust. This tokenizer only splits them at spaces again. A rowid is the key of what is indexed.
+-- Tokens are made in Rust. This tokenizer only splits them at spaces again. A rowid is the key of what is indexed,
+-- followed by a byte for its length.
 CREATE VIRTUAL TABLE card_words USING fts5(
     tokens, content = '', contentless_delete = 1, tokenize = "ascii tokenchars '+#=^~_'"
 );

@@ -19,7 +19,7 @@ fn the_check_finds_each_kind_of_damage_and_a_reindex_mends_the_indexes() {
     assert_eq!(sound, json!({ "cards": 4, "files": 1, "problemCount": 0, "problems": [] }));
 
     let key = |text| format!("(SELECT card FROM card_bodies WHERE content LIKE '{text}%')");
-    let entry = if stack.is_on_postgres() { "document" } else { "rowid" };
+    let entry = if stack.is_on_postgres() { "document" } else { "rowid >> 8" };
     stack.tamper(&format!(
         "DELETE FROM card_facets WHERE facet = 'tag'; DELETE FROM card_words WHERE {entry} = {};
          DELETE FROM cards WHERE key = {}; DELETE FROM card_bodies WHERE content LIKE 'Quinces%'",

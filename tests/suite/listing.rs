@@ -233,6 +233,37 @@ fn pages_join_up_to_the_whole_list_in_every_order() {
     }
 }
 
+/// SQLite looks through such an account a stretch at a time, and ranks first and filters afterwards.
+#[test]
+fn pages_join_up_in_a_large_account_however_the_matches_are_spread() {
+    let stack = Stack::builder().on_sqlite().start();
+    let (user, mut random) = (stack.user(), fastrand::Rng::with_seed(4));
+    // Dense at both ends, with none between, and many saved in the same instant.
+    let has_pebble = |n: usize| !(100..1100).contains(&n) && n % 5 < 3;
+    let (mut pebbles, mut plain, mut tagged) = (Vec::new(), Vec::new(), Vec::new());
+    for batch in 0..12 {
+        let cards: Vec<_> = (batch * 100..batch * 100 + 100).map(|n| (n, random.u8(..4) == 0, n % 97 == 0)).collect();
+        let item = |&(n, is_wet, is_tagged): &(usize, bool, bool)| {
+            let words = [if has_pebble(n) { "pebble" } else { "sand" }, if is_wet { "wet" } else { "dry" }];
+            json!({ "content": words.join(" "), "tags": if is_tagged { vec!["kept"] } else { vec![] } })
+        };
+        let items: Vec<_> = cards.iter().map(item).collect();
+        let saved = user.post("/v1/cards/bulk", json!({ "operation": "create", "items": items })).ok();
+        for (id, (n, is_wet, is_tagged)) in strings(&saved["results"], "cardId").into_iter().zip(cards) {
+            pebbles.extend(has_pebble(n).then(|| id.clone()));
+            plain.extend((has_pebble(n) && !is_wet).then(|| id.clone()));
+            tagged.extend((!has_pebble(n) && is_tagged).then_some(id));
+        }
+    }
+
+    let all = |parameters: &str| ids_from(&user, parameters, page(&user, parameters));
+    for (q, oldest_first) in [("pebble", pebbles), ("pebble+-wet", plain)] {
+        assert_eq!(all(&format!("mode=keyword&limit=3&sort=oldest&q={q}")), oldest_first, "{q}");
+        assert!(all(&format!("mode=keyword&limit=3&q={q}")).iter().eq(oldest_first.iter().rev()), "{q}");
+    }
+    assert_eq!(sorted(all("mode=keyword&limit=3&sort=relevance&q=sand&tag=kept")), sorted(tagged));
+}
+
 #[test]
 fn writes_between_pages_cause_no_repeats_or_gaps() {
     let stack = Stack::start();

@@ -424,6 +424,22 @@ fn relevance_favours_a_card_about_the_word_and_a_rare_word() {
 }
 
 #[test]
+fn a_word_counts_no_more_in_a_card_whose_language_is_rare() {
+    let stack = Stack::builder().on_sqlite().start();
+    let mut shelf = Shelf::new(&stack);
+    shelf.note("about", "Python tips: the python tips that I use");
+    shelf.note(
+        "aside",
+        "Wir haben gestern lange über die vielen Python Tips gesprochen und sind dann nach Hause gegangen.",
+    );
+    for _ in 0..4 {
+        shelf.note("other", "garden photo");
+    }
+
+    assert_eq!(shelf.names(&shelf.search("mode=keyword&sort=relevance", "python tips")), ["about", "aside"]);
+}
+
+#[test]
 fn an_index_is_merged_once_writes_have_ceased_and_finds_the_same() {
     let stack = Stack::builder().on_sqlite().start();
     let user = stack.user();

@@ -108,7 +108,7 @@ pub async fn authenticate(
         (None, Some(session)) => (session, Some(tokens::SESSION)),
         _ => return Err(refuse(Reason::Unauthorized, "send a key in the header `Authorization: Bearer <key>`")),
     };
-    let found = library.store.read(async |db| match token_kind {
+    let found = library.store.glance(async |db| match token_kind {
         Some(kind) => Ok(tokens::find(db, kind, secret).await?.map(|(credential, _)| credential)),
         None => {
             let key = credentials::table.filter(credentials::secret_hash.eq(ids::sha256(secret).to_vec()));

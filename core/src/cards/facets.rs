@@ -107,7 +107,7 @@ pub async fn update(tx: &mut Tx<'_>, before: Option<&Card>, card: &Card) -> Resu
             "INSERT INTO card_facets (owner, facet, value, card) VALUES ? ON CONFLICT DO NOTHING",
             Sql::join(rows, ", ")
         )
-        .kept_if_short()
+        .kept_if_short(300)
         .execute(tx.db)
         .await?;
     }

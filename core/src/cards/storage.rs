@@ -13,7 +13,7 @@ use crate::{
     jobs::Kind,
     search::{meaning, words},
     store::{
-        Db, key_list,
+        Db, Sql,
         schema::{card_bodies, cards},
         sql,
     },
@@ -108,8 +108,11 @@ pub async fn by_keys(db: &mut Db, keys: &[i64]) -> Result<Vec<Card>> {
     if keys.is_empty() {
         return Ok(Vec::new());
     }
-    let chosen =
-        diesel::dsl::sql::<diesel::sql_types::Bool>(&format!("cards.key IN ({})", key_list(keys.iter().copied())));
+    let listed = match db.is_postgres() {
+        true => Sql::keys(keys.iter().copied()),
+        false => sql!("SELECT value FROM ?", Sql::table_of(keys.iter().copied())),
+    };
+    let chosen = sql!("cards.key IN (?)", listed).into_filter();
     let rows: Vec<Stored> = cards::table.inner_join(card_bodies::table).filter(chosen).load(db).await?;
     let mut rows: HashMap<i64, Stored> = rows.into_iter().map(|row| (row.0.key, row)).collect();
     keys.iter().filter_map(|key| rows.remove(key)).map(decode).collect()

@@ -8,19 +8,21 @@ use super::{
     condition::{self, Condition, Text},
     filters::Filters,
     meaning::{self, Closeness},
-    order::{Among, Order},
+    order::{Among, Order, Place, Stretch},
     query::{Anchor, Term},
     words::{Need, Words, patterns},
 };
 use crate::{
     Library,
     error::Result,
-    store::{Db, sql},
+    store::{Db, Sql, sql},
 };
 
 pub const MAX_RANKED: usize = 1000;
 /// How many cards may be found by meaning alone when the list is not ranked.
 const MAX_NEAR: usize = 200;
+/// How many cards are looked through at first for each that a page needs.
+const FIRST_STRETCH: usize = 32;
 
 pub struct Search {
     filters: Filters,
@@ -92,29 +94,41 @@ impl Search {
         }
     }
 
-    /// The cards of a list that is not ranked.
-    pub async fn unranked(&self, db: &mut Db, words: &Words) -> Result<(Among, Condition)> {
+    /// The first `limit` cards beyond `after`, of a list that is not ranked.
+    pub async fn unranked(
+        &self,
+        db: &mut Db,
+        words: &Words,
+        order: Order,
+        after: Option<Place>,
+        limit: usize,
+    ) -> Result<Vec<Place>> {
         let near: Vec<i64> = self.near(db, words, MAX_NEAR).await?.into_iter().map(|(key, _)| key).collect();
-        let literal = self.literal(words);
-        let few = if literal.is_impossible() { Some(Vec::new()) } else { self.few_holders(db, words).await? };
-        let among = few.map_or(Among::Account(words.owner), |few| Among::Few([&few[..], &near].concat()));
-        Ok((among, Condition::any([literal, Condition::among(near)])))
-    }
-
-    /// The cards with a word or tag that every match has, if they are so few that it is quicker to start from them.
-    /// PostgreSQL decides that by itself, but SQLite would walk the whole account.
-    async fn few_holders(&self, db: &mut Db, words: &Words) -> Result<Option<Vec<i64>>> {
-        if db.is_postgres() {
-            return Ok(None);
+        let found = |words: &Words| Condition::any([self.literal(words), Condition::among(near.iter().copied())]);
+        // PostgreSQL chooses where to start by itself. SQLite would list every holder and then walk the account.
+        let needed = if db.is_postgres() { Vec::new() } else { condition::needed(words, &self.filters.tree) };
+        let few = match self.literal(words).is_impossible() {
+            true => Some(Vec::new()),
+            false => few_holders(db, words, &needed).await?,
+        };
+        if let Some(few) = few {
+            return order.places(db, Among::Few([&few[..], &near].concat()), found(words), after, limit).await;
         }
-        let most = 2 * words.tally.keys_used.isqrt();
-        for holders in condition::needed(words, &self.filters.tree) {
-            let keys = sql!("? LIMIT ?", holders, most + 1).integers(db).await?;
-            if keys.len() as i64 <= most {
-                return Ok(Some(keys));
+        // With many holders, the page is soon full, and cards saved at about one time have keys close together.
+        let (account, mut size) = (Among::Account(words.owner), limit * FIRST_STRETCH);
+        while !needed.is_empty()
+            && size as i64 <= words.tally.keys_used / 8
+            && let Some(Stretch { keys: (first, last), holds }) = order.stretch(db, words.owner, after, size).await?
+            && last - first <= words.tally.keys_used / 4
+        {
+            let found = Condition::all([holds, found(&words.between(first, last))]);
+            let places = order.places(db, account.clone(), found, after, limit).await?;
+            if places.len() == limit {
+                return Ok(places);
             }
+            size *= 8;
         }
-        Ok(None)
+        order.places(db, account, found(words), after, limit).await
     }
 
     /// The closest cards that pass the filters, closest first. It goes on down the list until it has enough, so a
@@ -179,6 +193,18 @@ impl Search {
         ranking.truncate(limit);
         Ok(ranking)
     }
+}
+
+/// The cards with a word or tag that every match has, if they are so few that it is quicker to start from them.
+async fn few_holders(db: &mut Db, words: &Words, needed: &[Sql]) -> Result<Option<Vec<i64>>> {
+    let most = 2 * words.tally.keys_used.isqrt();
+    for holders in needed {
+        let keys = sql!("? LIMIT ?", holders.clone(), most + 1).integers(db).await?;
+        if keys.len() as i64 <= most {
+            return Ok(Some(keys));
+        }
+    }
+    Ok(None)
 }
 
 /// An even blend of the two scores, each scaled so that the best is 1.

@@ -54,8 +54,7 @@ pub async fn list(library: &Library, actor: &Actor, request: pb::ListCardsReques
         let size = if order == Order::Pins { page::Size::LARGEST } else { size };
         let cursors = Cursors::new(library, actor.owner, &format!("{order:?}"));
         let after = cursors.read::<Place>(&request.cursor)?;
-        let (among, condition) = search.unranked(db, &words).await?;
-        let next = order.places(db, among, condition, after, size.cards + 1).await?;
+        let next = search.unranked(db, &words, order, after, size.cards + 1).await?;
         let (items, used) = page::fill(db, next.iter().map(|place| place.key), size, show).await?;
         Ok((items, cursors.page_info(page::last_before_more(&next, used).copied())))
     });

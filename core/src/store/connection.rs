@@ -3,7 +3,7 @@
 use std::{ffi::c_int, fmt, path::PathBuf, ptr, time::Duration};
 
 use anyhow::Context;
-use deadpool::managed::{self, Metrics, RecycleResult};
+use deadpool::managed::{self, Metrics, QueueMode, RecycleResult};
 use diesel::{Connection, SqliteConnection};
 use diesel_async::{
     AsyncPgConnection, SimpleAsyncConnection,
@@ -39,7 +39,7 @@ impl Db {
     }
 }
 
-/// Runs SQLite's calls on the current thread, which `store::run` has already set aside for blocking.
+/// Runs SQLite's calls on the current thread, which `store::run` has set aside for all but a glance.
 pub struct InPlace;
 
 impl SpawnBlocking for InPlace {
@@ -58,14 +58,16 @@ impl SpawnBlocking for InPlace {
 #[derive(Clone)]
 pub enum Target {
     Postgres(Box<Postgres>),
-    Sqlite { file: PathBuf, cache_kb: u32 },
+    Sqlite(PathBuf),
 }
 
 pub type Pool = managed::Pool<Target>;
 
 impl Target {
     pub fn pool(self, size: usize) -> Pool {
-        Pool::builder(self).max_size(size).build().expect("a pool without timeouts needs no runtime")
+        // The connection used last has the warmest cache.
+        let pool = Pool::builder(self).max_size(size).queue_mode(QueueMode::Lifo);
+        pool.build().expect("a pool without timeouts needs no runtime")
     }
 }
 
@@ -73,7 +75,7 @@ impl Target {
 impl fmt::Display for Target {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Sqlite { file, .. } => write!(f, "{}", file.display()),
+            Self::Sqlite(file) => write!(f, "{}", file.display()),
             Self::Postgres(server) => server.fmt(f),
         }
     }
@@ -93,16 +95,18 @@ impl managed::Manager for Target {
     async fn create(&self) -> anyhow::Result<Db> {
         match self {
             Self::Postgres(server) => Ok(Db::Postgres(server.connect().await?)),
-            Self::Sqlite { file, cache_kb } => {
+            Self::Sqlite(file) => {
                 let mut db = SqliteConnection::establish(file.to_str().context("its path is not UTF-8")?)?;
                 keep_plans(&mut db);
                 bm25::register(&mut db)?;
                 let mut db = Sqlite::new(db);
-                db.batch_execute(&format!(
+                // The cache is 8 MB, and takes up to 48 only for as long as one write has changed that much.
+                db.batch_execute(
                     "PRAGMA busy_timeout = 10000; PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;
-                     PRAGMA foreign_keys = ON; PRAGMA cache_size = -{cache_kb}; PRAGMA temp_store = MEMORY;
-                     PRAGMA journal_size_limit = 67108864; PRAGMA wal_autocheckpoint = 10000;",
-                ))
+                     PRAGMA foreign_keys = ON; PRAGMA cache_size = -8000; PRAGMA cache_spill = 12000;
+                     PRAGMA temp_store = MEMORY; PRAGMA journal_size_limit = 67108864;
+                     PRAGMA wal_autocheckpoint = 10000;",
+                )
                 .await?;
                 Ok(Db::Sqlite(db))
             }

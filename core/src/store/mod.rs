@@ -23,8 +23,8 @@ use deadpool::managed::{Object, PoolError};
 use diesel_async::SimpleAsyncConnection;
 use futures_util::FutureExt;
 use postgres::Postgres;
+pub use raw::Sql;
 pub(crate) use raw::sql;
-pub use raw::{Sql, key_list};
 use tokio::sync::Mutex;
 
 use crate::error::{Error, Result};
@@ -98,9 +98,8 @@ impl Store {
             }
             None => {
                 let folder_lock = Some(lock_folder(data_dir)?);
-                let target = |cache_kb| Target::Sqlite { file: data_dir.join("teak.db"), cache_kb };
-                // Bulk writes touch index pages all over the database.
-                let (readers, writers) = (target(8_000).pool(4), target(48_000).pool(1));
+                let target = Target::Sqlite(data_dir.join("teak.db"));
+                let (readers, writers) = (target.clone().pool(4), target.pool(1));
                 Self { probes: readers.clone(), readers, writers, folder_lock, checkpoint }
             }
         })
@@ -118,6 +117,16 @@ impl Store {
     /// Lends `work` a connection for queries that change nothing.
     pub async fn read<T>(&self, work: impl AsyncFnOnce(&mut Db) -> Result<T>) -> Result<T> {
         run(&self.readers, work).await
+    }
+
+    /// As `read`, for a row or two by their keys. SQLite has them sooner than the runtime can clear this thread.
+    pub async fn glance<T>(&self, work: impl AsyncFnOnce(&mut Db) -> Result<T>) -> Result<T> {
+        if !self.is_exclusive() {
+            return self.read(work).await;
+        }
+        let mut db = take(&self.readers).await?;
+        let outcome = work(&mut db).now_or_never();
+        give_back(db, outcome.unwrap_or_else(|| Err(anyhow!("a glance at the database had to wait").into())))
     }
 
     /// Whether the database answers.
@@ -191,15 +200,24 @@ async fn transaction<T>(
 /// hop between threads for each query, analysing text stalls no other request, and a caller who hangs up cannot cancel
 /// a transaction halfway.
 async fn run<T>(pool: &Pool, work: impl AsyncFnOnce(&mut Db) -> Result<T>) -> Result<T> {
-    let mut db = pool.get().await.map_err(|fault| match fault {
-        PoolError::Backend(cause) => Error::Unavailable(cause),
-        other => Error::Unavailable(anyhow!("{other}")),
-    })?;
+    let mut db = take(pool).await?;
     let outcome = match block_within_limit(AssertUnwindSafe(work(&mut db)).catch_unwind()) {
         Some(Ok(outcome)) => outcome,
         Some(Err(_)) => Err(anyhow!("a unit of work panicked").into()),
         None => Err(Error::Unavailable(anyhow!("the database did not answer in time"))),
     };
+    give_back(db, outcome)
+}
+
+async fn take(pool: &Pool) -> Result<Object<Target>> {
+    pool.get().await.map_err(|fault| match fault {
+        PoolError::Backend(cause) => Error::Unavailable(cause),
+        other => Error::Unavailable(anyhow!("{other}")),
+    })
+}
+
+/// After a fault, the connection is closed instead.
+fn give_back<T>(db: Object<Target>, outcome: Result<T>) -> Result<T> {
     if matches!(outcome, Err(Error::Unavailable(_) | Error::Internal(_))) {
         drop(Object::take(db));
     }

@@ -5,10 +5,11 @@
 use std::{borrow::Cow, marker::PhantomData};
 
 use diesel::{
-    QueryResult,
+    AppearsOnTable, Expression, QueryResult,
+    expression::{ValidGrouping, is_aggregate},
     query_builder::{AstPass, Query, QueryFragment, QueryId},
     query_dsl::RunQueryDslSupport,
-    sql_types::{BigInt, Binary, Double, Text},
+    sql_types::{BigInt, Binary, Bool, Double, Text},
 };
 use diesel_async::{RunQueryDsl, methods::LoadQuery};
 
@@ -70,14 +71,25 @@ impl Sql {
         Self { parts: vec![Part::Literal(key_list(keys).into())], varies: true }
     }
 
+    /// On SQLite, a table with the keys in its column `value`. They are bound, so the statement can stay prepared.
+    pub fn table_of(keys: impl IntoIterator<Item = i64>) -> Self {
+        sql!("json_each(?)", serde_json::json!(Vec::from_iter(keys)).to_string())
+    }
+
     /// A table or column that is known only at run time.
     pub fn name(name: &str) -> Self {
         Self { parts: vec![Part::Literal(format!("\"{}\"", name.replace('"', "\"\"")).into())], varies: true }
     }
 
-    /// Keeps it prepared if it has few values, so that it has few forms too.
-    pub fn kept_if_short(self) -> Self {
-        Self { varies: self.parts.len() > 300, ..self }
+    /// Keeps it prepared if it has few parts and nothing written out, so that it has few forms too.
+    pub fn kept_if_short(self, most_parts: usize) -> Self {
+        let is_written_out = |part: &Part| matches!(part, Part::Literal(Cow::Owned(_)));
+        Self { varies: self.parts.len() > most_parts || self.parts.iter().any(is_written_out), ..self }
+    }
+
+    /// As the filter of one of diesel's queries.
+    pub fn into_filter(self) -> Typed<Bool> {
+        Typed(self, PhantomData)
     }
 
     /// Has the engine plan this query anew for each call's values.
@@ -120,7 +132,7 @@ impl Sql {
     }
 }
 
-pub fn key_list(keys: impl IntoIterator<Item = i64>) -> String {
+fn key_list(keys: impl IntoIterator<Item = i64>) -> String {
     let list = keys.into_iter().map(|key| key.to_string()).collect::<Vec<_>>().join(",");
     if list.is_empty() { "-1".into() } else { list }
 }
@@ -158,6 +170,16 @@ impl<Columns> Query for Typed<Columns> {
 }
 
 impl<Columns> RunQueryDslSupport for Typed<Columns> {}
+
+impl Expression for Typed<Bool> {
+    type SqlType = Bool;
+}
+
+impl<Table> AppearsOnTable<Table> for Typed<Bool> {}
+
+impl ValidGrouping<()> for Typed<Bool> {
+    type IsAggregate = is_aggregate::Never;
+}
 
 impl<Columns> QueryId for Typed<Columns> {
     type QueryId = ();

@@ -1,17 +1,14 @@
-//! BM25 for FTS5 that passes over rows which cannot be among the best.
+//! BM25 over FTS5's lists of holders, with no lookup for any of them.
 //!
-//! FTS5's own `bm25()` looks up the length of every row that matches, and the query then looks up its card. For a common
-//! word, nearly all of the time goes there. But a row is at least as long as the last position of a match in it, which
-//! gives a ceiling on its score for free. The scores are those of `bm25()`, unless rarity is left out.
+//! FTS5's own `bm25()` fetches the length of every row that matches, and nearly all of a search's time would go there.
+//! Here a rowid carries the length: its last byte is that, rounded, and the rest is the key of what is indexed.
 //!
-//! `teak_bm25(table, by_rarity)` in `WHERE` says whether the row may be among the best. Among the result columns,
-//! `teak_bm25(table, by_rarity, limit)` gives its score, and raises the bar. That one sees only rows that have passed every
-//! filter. Without `by_rarity` all phrases weigh the same, which saves counting the rows that hold each.
+//! `teak_bm25(table, first, last)` takes the phrases of the query as forms of one word, and gives the [`Hit`] of every
+//! holder between those keys. It answers for all rows at once, so a query needs only its first.
 
 use std::{
-    cmp::Reverse,
-    collections::BinaryHeap,
     ffi::{c_int, c_void},
+    ops::RangeInclusive,
     ptr,
 };
 
@@ -19,45 +16,48 @@ use anyhow::ensure;
 use diesel::SqliteConnection;
 use libsqlite3_sys as ffi;
 
-const K1: f64 = 1.2;
-const B: f64 = 0.75;
+const K1: f32 = 1.2;
+const B: f32 = 0.75;
 
-/// What one query keeps from row to row.
-struct Ranking {
-    /// Those of the query, but for any that no row holds.
-    phrases: Vec<Phrase>,
-    /// Of the current row, once it has been looked up.
-    length: Option<c_int>,
-    mean_length: f64,
-    /// The bits of the best scores so far. Those of positive numbers have the same order as the numbers.
-    best: BinaryHeap<Reverse<u64>>,
-    bar: f64,
+/// A byte counts lengths of up to two million tokens in steps of about 5%, and the shortest exactly.
+fn length_byte(length: usize) -> u8 {
+    ((length as f32 / 16.0).ln_1p() * 21.5).round() as u8
 }
 
-struct Phrase {
-    number: c_int,
-    rarity: f64,
-    /// How often the current row has it.
-    count: f64,
+fn length(byte: u8) -> f32 {
+    (f32::from(byte) / 21.5).exp_m1() * 16.0
 }
 
-impl Ranking {
-    fn score(&self, length: c_int) -> f64 {
-        let damping = K1 * (1.0 - B + B * f64::from(length) / self.mean_length);
-        let held = self.phrases.iter().filter(|phrase| phrase.count > 0.0);
-        held.map(|Phrase { rarity, count, .. }| rarity * (count * (K1 + 1.0) / (count + damping))).sum()
+/// This leaves room for eight million accounts.
+pub fn rowid(key: i64, length: usize) -> i64 {
+    key << 8 | i64::from(length_byte(length))
+}
+
+/// The first and last rowid that these keys can have.
+pub fn rowids((first, last): (i64, i64)) -> (i64, i64) {
+    (first.saturating_mul(256), last.saturating_mul(256) | 255)
+}
+
+#[derive(Clone, Copy)]
+pub struct Hit {
+    /// The key's number within its account.
+    pub number: u32,
+    pub score: f32,
+}
+
+impl Hit {
+    fn to_bytes(self) -> [u8; 8] {
+        (u64::from(self.number) << 32 | u64::from(self.score.to_bits())).to_ne_bytes()
     }
 
-    fn admit(&mut self, score: f64, limit: usize) {
-        self.best.push(Reverse(score.to_bits()));
-        if self.best.len() > limit {
-            self.best.pop();
-            self.bar = self.best.peek().map_or(0.0, |least| f64::from_bits(least.0));
-        }
+    /// Reads the function's answer, which is in the order of the keys.
+    pub fn all_in(answer: &[u8]) -> impl Iterator<Item = Self> {
+        let whole = answer.as_chunks().0.iter().map(|&bytes| u64::from_ne_bytes(bytes));
+        whole.map(|whole| Self { number: (whole >> 32) as u32, score: f32::from_bits(whole as u32) })
     }
 }
 
-/// The row that FTS5 is on. It lives for one call of the function, and that is what makes every call below sound.
+/// The row that FTS5 is on. It lives for one call from FTS5, and that is what makes every call below sound.
 struct Row<'a> {
     api: &'a ffi::Fts5ExtensionApi,
     cursor: *mut ffi::Fts5Context,
@@ -76,95 +76,66 @@ fn checked(code: c_int) -> Result<(), c_int> {
     if code == ffi::SQLITE_OK { Ok(()) } else { Err(code) }
 }
 
+struct Holders {
+    wanted: RangeInclusive<i64>,
+    /// Of the current form, wanted or not.
+    seen: i64,
+    /// Each rowid, and how often it has the form.
+    found: Vec<(i64, u32)>,
+}
+
 impl Row<'_> {
-    fn start_ranking(&self, by_rarity: bool) -> Result<Ranking, c_int> {
-        unsafe extern "C" fn count(
-            _: *const ffi::Fts5ExtensionApi,
-            _: *mut ffi::Fts5Context,
-            rows: *mut c_void,
-        ) -> c_int {
-            // SAFETY: this is `holders` below, which outlives the calls.
-            unsafe { *rows.cast::<i64>() += 1 };
-            ffi::SQLITE_OK
-        }
-        let (mut rows, mut tokens, mut phrases) = (0, 0, Vec::new());
-        checked(fts5!(self.xRowCount(&raw mut rows)))?;
-        checked(fts5!(self.xColumnTotalSize(-1, &raw mut tokens)))?;
-        for number in 0..fts5!(self.xPhraseCount()) {
-            let mut rarity = 1.0;
-            if by_rarity {
-                let mut holders = 0_i64;
-                checked(fts5!(self.xQueryPhrase(number, (&raw mut holders).cast(), Some(count))))?;
-                if holders == 0 {
-                    continue;
-                }
-                rarity = (((rows - holders) as f64 + 0.5) / (holders as f64 + 0.5)).ln();
-            }
-            phrases.push(Phrase { number, rarity: if rarity > 0.0 { rarity } else { 1e-6 }, count: 0.0 });
-        }
-        Ok(Ranking {
-            phrases,
-            length: None,
-            mean_length: tokens as f64 / rows as f64,
-            best: BinaryHeap::new(),
-            bar: 0.0,
-        })
-    }
-
-    /// FTS5 keeps it until the query ends.
-    fn ranking(&self, by_rarity: bool) -> Result<*mut Ranking, c_int> {
-        unsafe extern "C" fn free(ranking: *mut c_void) {
-            // SAFETY: it was boxed below, and FTS5 calls this once.
-            drop(unsafe { Box::from_raw(ranking.cast::<Ranking>()) });
-        }
-        let mut kept = fts5!(self.xGetAuxdata(0));
-        if kept.is_null() {
-            kept = Box::into_raw(Box::new(self.start_ranking(by_rarity)?)).cast();
-            checked(fts5!(self.xSetAuxdata(kept, Some(free))))?;
-        }
-        Ok(kept.cast())
-    }
-
-    /// Fills in how often the row has each phrase, and gives the least length that it can have.
-    fn count_matches(&self, phrases: &mut [Phrase]) -> Result<c_int, c_int> {
-        let mut least_length = 0;
-        for Phrase { number, count, .. } in phrases {
-            let (mut matches, mut column, mut position) =
-                (ffi::Fts5PhraseIter { a: ptr::null(), b: ptr::null() }, 0, 0);
-            checked(fts5!(self.xPhraseFirst(*number, &raw mut matches, &raw mut column, &raw mut position)))?;
-            *count = 0.0;
+    fn add_to(&self, holders: &mut Holders) -> Result<(), c_int> {
+        holders.seen += 1;
+        let rowid = fts5!(self.xRowid());
+        if holders.wanted.contains(&rowid) {
+            let mut matches = ffi::Fts5PhraseIter { a: ptr::null(), b: ptr::null() };
+            let (mut column, mut position, mut count) = (0, 0, 0);
+            checked(fts5!(self.xPhraseFirst(0, &raw mut matches, &raw mut column, &raw mut position)))?;
             while column >= 0 {
-                *count += 1.0;
-                least_length = least_length.max(position + 1);
+                count += 1;
                 fts5!(self.xPhraseNext(&raw mut matches, &raw mut column, &raw mut position));
             }
+            holders.found.push((rowid, count));
         }
-        Ok(least_length)
+        Ok(())
     }
 
-    fn score(&self, ranking: &mut Ranking) -> Result<f64, c_int> {
-        let mut length = ranking.length.unwrap_or_default();
-        if ranking.length.is_none() {
-            checked(fts5!(self.xColumnSize(-1, &raw mut length)))?;
-            ranking.length = Some(length);
+    /// The holders of any form, each by the form that it has most often, and how many hold the commonest.
+    fn holders(&self, wanted: RangeInclusive<i64>) -> Result<(Vec<(i64, u32)>, i64), c_int> {
+        unsafe extern "C" fn add(
+            api: *const ffi::Fts5ExtensionApi,
+            cursor: *mut ffi::Fts5Context,
+            holders: *mut c_void,
+        ) -> c_int {
+            // SAFETY: FTS5's pointers are valid for this call, and the last is `holders` below, which outlives it.
+            unsafe { Row { api: &*api, cursor }.add_to(&mut *holders.cast()) }.err().unwrap_or(ffi::SQLITE_OK)
         }
-        Ok(ranking.score(length))
+        let (mut holders, mut most) = (Holders { wanted, seen: 0, found: Vec::new() }, 0);
+        for form in 0..fts5!(self.xPhraseCount()) {
+            checked(fts5!(self.xQueryPhrase(form, (&raw mut holders).cast(), Some(add))))?;
+            most = most.max(std::mem::take(&mut holders.seen));
+        }
+        // Each form's are in order already, which the stable sort makes use of.
+        holders.found.sort_by_key(|&(rowid, count)| (rowid, !count));
+        holders.found.dedup_by_key(|(rowid, _)| *rowid >> 8);
+        Ok((holders.found, most))
     }
 
-    fn answer(&self, by_rarity: bool, limit: Option<usize>) -> Result<f64, c_int> {
-        // SAFETY: only this function reaches it, and SQLite does not call it again before it returns.
-        let ranking = unsafe { &mut *self.ranking(by_rarity)? };
-        if let Some(limit) = limit {
-            let score = self.score(ranking)?;
-            ranking.admit(score, limit);
-            return Ok(score);
-        }
-        ranking.length = None;
-        let least_length = self.count_matches(&mut ranking.phrases)?;
-        // Under a narrow filter the bar never rises, and no length is looked up for a row that fails it.
-        let has_hope =
-            ranking.bar == 0.0 || (ranking.score(least_length) >= ranking.bar && self.score(ranking)? >= ranking.bar);
-        Ok(has_hope.into())
+    fn answer(&self, keys: (i64, i64)) -> Result<Vec<[u8; 8]>, c_int> {
+        let (mut rows, mut tokens, (first, last)) = (0, 0, rowids(keys));
+        checked(fts5!(self.xRowCount(&raw mut rows)))?;
+        checked(fts5!(self.xColumnTotalSize(-1, &raw mut tokens)))?;
+        let (found, holders) = self.holders(first..=last)?;
+        let rarity = (((rows - holders) as f32 + 0.5) / (holders as f32 + 0.5)).ln().max(1e-6);
+        let (mean_length, mut dampings) = (tokens as f32 / rows as f32, [None; 256]);
+        let hit = |(rowid, count): (i64, u32)| {
+            let (byte, count) = (rowid as u8, count as f32);
+            let damping =
+                dampings[usize::from(byte)].get_or_insert_with(|| K1 * (1.0 - B + B * length(byte) / mean_length));
+            Hit { number: (rowid >> 8) as u32, score: rarity * (count * (K1 + 1.0) / (count + *damping)) }
+        };
+        Ok(found.into_iter().map(hit).map(Hit::to_bytes).collect())
     }
 }
 
@@ -175,11 +146,18 @@ unsafe extern "C" fn teak_bm25(
     argument_count: c_int,
     arguments: *mut *mut ffi::sqlite3_value,
 ) {
-    // SAFETY: FTS5 passes pointers that are valid for this call, and as many arguments as it says.
+    // SAFETY: FTS5 passes pointers that are valid for this call, and as many arguments as it says. SQLite copies the
+    // answer before this returns.
     unsafe {
-        let argument = |at: c_int| (at < argument_count).then(|| ffi::sqlite3_value_int64(*arguments.add(at as usize)));
-        match (Row { api: &*api, cursor }).answer(argument(0) == Some(1), argument(1).map(|limit| limit as usize)) {
-            Ok(answer) => ffi::sqlite3_result_double(result, answer),
+        if argument_count != 2 {
+            return ffi::sqlite3_result_error_code(result, ffi::SQLITE_MISUSE);
+        }
+        let argument = |at| ffi::sqlite3_value_int64(*arguments.add(at));
+        match (Row { api: &*api, cursor }).answer((argument(0), argument(1))) {
+            Ok(hits) => {
+                let bytes = hits.as_flattened();
+                ffi::sqlite3_result_blob64(result, bytes.as_ptr().cast(), bytes.len() as u64, ffi::SQLITE_TRANSIENT());
+            }
             Err(code) => ffi::sqlite3_result_error_code(result, code),
         }
     }
@@ -213,42 +191,70 @@ mod tests {
         connection::SimpleConnection,
         dsl::sql,
         prelude::*,
-        sql_types::{BigInt, Double},
+        sql_types::{BigInt, Binary, Double},
     };
 
     use super::*;
 
-    #[test]
-    fn the_best_rows_and_their_scores_are_those_of_fts5s_own_function() {
+    fn index(texts: impl Iterator<Item = String>) -> SqliteConnection {
         let mut db = SqliteConnection::establish(":memory:").unwrap();
         register(&mut db).unwrap();
         db.batch_execute("CREATE VIRTUAL TABLE words USING fts5(tokens, content = '', contentless_delete = 1)")
             .unwrap();
-        let mut random = fastrand::Rng::with_seed(3);
-        let word = |random: &mut fastrand::Rng| format!("w{}", 60_f64.powf(random.f64()) as u32);
-        for key in 1..=600 {
-            let text: Vec<_> = (0..random.usize(1..40)).map(|_| word(&mut random)).collect();
-            db.batch_execute(&format!("INSERT INTO words (rowid, tokens) VALUES ({key}, '{}')", text.join(" ")))
-                .unwrap();
+        for (key, text) in (1..).zip(texts) {
+            let rowid = rowid(key, text.split(' ').count());
+            db.batch_execute(&format!("INSERT INTO words (rowid, tokens) VALUES ({rowid}, '{text}')")).unwrap();
         }
-        db.batch_execute("DELETE FROM words WHERE rowid % 7 = 0").unwrap();
+        db
+    }
+
+    fn hits(db: &mut SqliteConnection, query: &str, (first, last): (i64, i64)) -> Vec<Hit> {
+        let select = format!("SELECT teak_bm25(words, {first}, {last}) FROM words WHERE words MATCH '{query}' LIMIT 1");
+        Hit::all_in(&sql::<Binary>(&select).load::<Vec<u8>>(db).unwrap().concat()).collect()
+    }
+
+    #[test]
+    fn the_scores_are_those_of_fts5s_own_function_but_for_rounding() {
+        let mut random = fastrand::Rng::with_seed(3);
+        let word = |random: &mut fastrand::Rng| format!("w{}", 200_f64.powf(random.f64()) as u32);
+        let text = |_| (0..random.usize(1..80)).map(|_| word(&mut random)).collect::<Vec<_>>().join(" ");
+        let mut db = index((0..600).map(text));
+        db.batch_execute("DELETE FROM words WHERE (rowid >> 8) % 7 = 0").unwrap();
         let mut compared = 0;
         for _ in 0..300 {
-            let joint = random.choice([" AND ", " OR ", " + ", "* OR "]).unwrap();
-            let query = (0..random.usize(1..4)).map(|_| word(&mut random)).collect::<Vec<_>>().join(joint);
-            let (limit, filter) = (random.usize(1..30), random.usize(1..5));
-            let mut best = |score: &str, hope: &str| {
-                let select = format!(
-                    "SELECT rowid, {score} FROM words WHERE words MATCH '{query}' AND {hope} AND rowid % {filter} = 0
-                     ORDER BY 2 DESC, 1 DESC LIMIT {limit}"
-                );
-                let rows: Vec<(i64, f64)> = sql::<(BigInt, Double)>(&select).load(&mut db).unwrap();
-                rows.into_iter().map(|(key, score)| (key, score as f32)).collect::<Vec<_>>()
-            };
-            let expected = best("-bm25(words)", "TRUE");
-            assert_eq!(best(&format!("teak_bm25(words, 1, {limit})"), "teak_bm25(words, 1)"), expected, "{query}");
-            compared += expected.len();
+            let query = (0..random.usize(1..3)).map(|_| word(&mut random)).collect::<Vec<_>>().join(" + ");
+            let query = query + random.choice(["", "*"]).unwrap();
+            let (first, last) = (random.i64(0..300), random.i64(300..700));
+            let select = format!(
+                "SELECT rowid >> 8, -bm25(words) FROM words
+                 WHERE words MATCH '{query}' AND rowid >> 8 BETWEEN {first} AND {last}"
+            );
+            let expected: Vec<(i64, f64)> = sql::<(BigInt, Double)>(&select).load(&mut db).unwrap();
+            let hits = hits(&mut db, &query, (first, last));
+            assert_eq!(hits.len(), expected.len(), "{query}");
+            for (hit, (key, score)) in hits.into_iter().zip(expected) {
+                assert_eq!(i64::from(hit.number), key, "{query}");
+                assert!((f64::from(hit.score) / score - 1.0).abs() < 0.02, "{query}: {} for {score}", hit.score);
+                compared += 1;
+            }
         }
         assert!(compared > 1000);
+    }
+
+    #[test]
+    fn a_rare_form_of_a_word_counts_for_no_more_than_a_common_one() {
+        let texts = ["house x x", "house haus x", "haus x x", "house haus haus", "house x x"];
+        let mut db = index(texts.into_iter().chain(["x"; 20]).map(String::from));
+        let scores: Vec<f32> = hits(&mut db, "house OR haus", (0, 100)).iter().map(|hit| hit.score).collect();
+        let [once, with_both, in_the_other, twice, _] = scores[..] else { panic!("{scores:?}") };
+        assert!(once == with_both && once == in_the_other && twice > once);
+    }
+
+    #[test]
+    fn a_length_is_kept_to_within_a_fortieth_or_one_token() {
+        for tokens in (0..2_000_000).step_by(997).chain(0..200) {
+            let kept = length(length_byte(tokens));
+            assert!((kept - tokens as f32).abs() < tokens as f32 / 40.0 + 0.5, "{tokens} became {kept}");
+        }
     }
 }

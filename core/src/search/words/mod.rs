@@ -1,6 +1,7 @@
 //! The word index. Text is analysed here, so both engines hold the same tokens and find the same cards.
 
 pub mod analysis;
+mod best;
 pub mod bm25;
 pub mod matches;
 pub mod merging;
@@ -44,8 +45,10 @@ impl Index {
     }
 
     fn entries(self, db: &Db, (first, last): (i64, i64)) -> Sql {
-        let key = sql!(if db.is_postgres() { "document" } else { "rowid" });
-        sql!("SELECT ? FROM ? WHERE ? BETWEEN ? AND ?", key.clone(), self.table(), key, first, last)
+        match db.is_postgres() {
+            true => sql!("SELECT document FROM ? WHERE document BETWEEN ? AND ?", self.table(), first, last),
+            false => sqlite::entries(self, (first, last)),
+        }
     }
 
     /// Selects the entries among `keys` that have outlived what they are for.
@@ -206,10 +209,10 @@ impl Words {
         if patterns.is_empty() {
             return Ok(Vec::new());
         }
-        let scored = match self.is_postgres {
-            true => postgres::scored(self, patterns, need),
-            false => sqlite::scored(self, patterns, need, limit),
-        };
+        if !self.is_postgres {
+            return best::best(db, self, patterns, need, condition, limit).await;
+        }
+        let scored = postgres::scored(self, patterns, need);
         let best = sql!("? AND ? ORDER BY 2 DESC, 1 DESC LIMIT ?", scored, condition, limit as i64);
         best.planned_each_time().rows::<(BigInt, Double), _>(db).await
     }

@@ -2,8 +2,11 @@
 
 use std::{collections::BTreeMap, mem::take};
 
+use diesel::sql_types::Binary;
+
 use super::{
-    Index, Need, Words,
+    Index, Words,
+    bm25::{self, Hit},
     patterns::{AND_MORE, Pattern},
 };
 use crate::{
@@ -41,47 +44,59 @@ impl Unindexed {
     pub async fn write(&mut self, db: &mut Db, index: Index) -> Result<()> {
         let Self { removed, added, .. } = take(self);
         if !removed.is_empty() {
-            sql!("DELETE FROM ? WHERE rowid IN (?)", index.table(), Sql::keys(removed)).execute(db).await?;
+            let rowids = sql!(
+                "SELECT entry.rowid FROM ? gone
+                 CROSS JOIN ? entry ON entry.rowid BETWEEN gone.value << 8 AND (gone.value << 8) + 255",
+                Sql::table_of(removed),
+                index.table()
+            );
+            sql!("DELETE FROM ? WHERE rowid IN (?)", index.table(), rowids).execute(db).await?;
         }
         if !added.is_empty() {
-            let rows = added.into_iter().map(|(key, tokens)| sql!("(?, ?)", key, tokens));
+            let length = |tokens: &str| tokens.split_ascii_whitespace().count();
+            let rows = added.into_iter().map(|(key, tokens)| sql!("(?, ?)", bm25::rowid(key, length(&tokens)), tokens));
             sql!("INSERT INTO ? (rowid, tokens) VALUES ?", index.table(), Sql::join(rows, ", ")).execute(db).await?;
         }
         Ok(())
     }
 }
 
-fn matching(words: &Words, patterns: &[Pattern], need: Need) -> Sql {
+fn expression(pattern: &Pattern) -> String {
     let quoted = |token: &String| match token.strip_suffix(AND_MORE) {
         Some(start) => format!("\"{start}\"*"),
         None => format!("\"{token}\""),
     };
-    let parts = patterns.iter().map(|pattern| match pattern {
+    match pattern {
         Pattern::OneOf(tokens) => format!("({})", tokens.iter().map(quoted).collect::<Vec<_>>().join(" OR ")),
         Pattern::InOrder(tokens) => format!("\"{}\"", tokens.join(" ")),
-    });
-    let expression = parts.collect::<Vec<_>>().join(if need == Need::Every { " AND " } else { " OR " });
-    sql!("? MATCH ? AND ?", words.index.table(), expression, words.within(sql!("words.rowid")))
+    }
+}
+
+fn rows(index: Index, keys: (i64, i64)) -> Sql {
+    let (first, last) = bm25::rowids(keys);
+    sql!("? WHERE rowid BETWEEN ? AND ?", index.table(), first, last)
+}
+
+pub fn entries(index: Index, keys: (i64, i64)) -> Sql {
+    sql!("SELECT rowid >> 8 FROM ?", rows(index, keys))
 }
 
 pub fn holders(words: &Words, patterns: &[Pattern]) -> Sql {
-    sql!("SELECT rowid FROM ? words WHERE ?", words.index.table(), matching(words, patterns, Need::Every))
+    let every = patterns.iter().map(expression).collect::<Vec<_>>().join(" AND ");
+    sql!("? AND ? MATCH ?", entries(words.index, words.keys), words.index.table(), every)
 }
 
-/// The cross join and the plus make the index drive the query. Otherwise it can be searched again for every card.
-pub fn scored(words: &Words, patterns: &[Pattern], need: Need, limit: usize) -> Sql {
-    let matching = matching(words, patterns, need);
-    let (table, subjects) = (words.index.table(), words.index.subjects());
-    // The forms of one word weigh the same, but the word itself is rarer than all that begin with it.
-    let is_one_word = matches!(patterns, [pattern] if !pattern.tokens().iter().any(|token| token.ends_with(AND_MORE)));
-    let ranking = sql!("?, ?", table.clone(), i64::from(!is_one_word));
-    sql!(
-        "SELECT c.key, teak_bm25(?, ?) FROM ? words CROSS JOIN ? c ON c.key = +words.rowid WHERE ? AND teak_bm25(?)",
-        ranking.clone(),
-        limit as i64,
+/// The holders of a pattern, with their scores, in the order of their keys.
+pub async fn hits(db: &mut Db, words: &Words, pattern: &Pattern) -> Result<Vec<Hit>> {
+    let (table, (first, last)) = (words.index.table(), words.keys);
+    let answer = sql!(
+        "SELECT teak_bm25(?, ?, ?) FROM ? AND ? MATCH ? LIMIT 1",
+        table.clone(),
+        first,
+        last,
+        rows(words.index, words.keys),
         table,
-        subjects,
-        matching,
-        ranking,
-    )
+        expression(pattern)
+    );
+    Ok(Hit::all_in(&answer.row::<Binary, Vec<u8>>(db).await?.unwrap_or_default()).collect())
 }
