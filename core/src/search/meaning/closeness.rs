@@ -1,11 +1,17 @@
 //! How close each card is to a text or to another card.
 
-use std::{cmp::Ordering, collections::HashMap, iter, sync::PoisonError};
+use std::{
+    collections::{HashMap, HashSet},
+    sync::PoisonError,
+};
 
 use teak_models::{Embedder, Urgency};
 use teak_proto::pb::{SemanticState, Similarity};
 
-use super::{Probe, SharedIndex, Subject, embedding, hash, vectors::Vector};
+use super::{
+    Probe, SharedIndex, Subject, embedding, hash,
+    vectors::{Vector, closer},
+};
 use crate::{
     Library,
     cards::storage,
@@ -18,41 +24,29 @@ use crate::{
 /// What a card must pass to be a result.
 pub type Eligible<'a> = &'a (dyn Fn(&Words) -> Condition + Sync);
 
-/// Most searches need no more than these in order.
-const SORTED_AT_FIRST: usize = 2 * MAX_RANKED;
+/// Most searches need no more than these. One that does scans again.
+const KEPT_AT_FIRST: usize = 2 * MAX_RANKED;
 
 /// Of the cards that reach the floor. Many may not be eligible.
 #[derive(Default)]
 pub struct Closeness {
-    sorted: Vec<(i64, f32)>,
-    /// Those further away, in no order.
-    rest: Vec<(i64, f32)>,
+    /// In order.
+    closest: Vec<(i64, f32)>,
+    /// The card that the others are compared with.
+    anchor: Option<i64>,
     pub floor: f32,
     /// What was scanned, and for what. `None` with Qdrant.
     scan: Option<(SharedIndex, Vector)>,
 }
 
-fn closer(a: &(i64, f32), b: &(i64, f32)) -> Ordering {
-    b.1.total_cmp(&a.1).then(b.0.cmp(&a.0))
-}
-
 impl Closeness {
-    fn of(mut cards: Vec<(i64, f32)>, floor: f32, scan: Option<(SharedIndex, Vector)>) -> Self {
-        if cards.len() > SORTED_AT_FIRST {
-            cards.select_nth_unstable_by(SORTED_AT_FIRST, closer);
-        }
-        let mut sorted: Vec<_> = cards.drain(..SORTED_AT_FIRST.min(cards.len())).collect();
-        sorted.sort_unstable_by(closer);
-        Self { sorted, rest: cards, floor, scan }
-    }
-
     pub fn closest_first(&self) -> impl Iterator<Item = (i64, f32)> {
-        let rest = iter::once_with(|| {
-            let mut rest = self.rest.clone();
-            rest.sort_unstable_by(closer);
-            rest
+        let rest = self.scan.iter().filter(|_| self.closest.len() == KEPT_AT_FIRST).flat_map(|(index, query)| {
+            let given: HashSet<i64> = self.closest.iter().map(|(key, _)| *key).collect();
+            let all = index.read().unwrap_or_else(PoisonError::into_inner).scan(query, self.floor, usize::MAX);
+            all.into_iter().filter(move |(key, _)| !given.contains(key))
         });
-        self.sorted.iter().copied().chain(rest.flatten())
+        self.closest.iter().copied().chain(rest).filter(|(key, _)| Some(*key) != self.anchor)
     }
 
     /// `None` while meaning cannot be had.
@@ -83,12 +77,10 @@ impl Closeness {
                 return nothing(Similarity::Pending);
             }
             let Some(query) = vectors.mean() else { return nothing(Similarity::Ok) };
-            let Some(mut closeness) = Self::to(library, db, model, owner, query, eligible).await? else {
+            let Some(closeness) = Self::to(library, db, model, owner, query, eligible).await? else {
                 return nothing(Similarity::Unavailable);
             };
-            closeness.sorted.retain(|(key, _)| *key != card.key);
-            closeness.rest.retain(|(key, _)| *key != card.key);
-            Ok((Similarity::Ok, closeness))
+            Ok((Similarity::Ok, Self { anchor: Some(card.key), ..closeness }))
         });
         compared.await
     }
@@ -104,14 +96,17 @@ impl Closeness {
         let floor = library.config.similarity_floor;
         let Some(remote) = &library.meaning.remote else {
             let index = library.meaning.index(db, model, Subject::Card, owner).await?;
-            let cards = index.read().unwrap_or_else(PoisonError::into_inner).scan(&query, floor);
-            return Ok(Some(Self::of(cards, floor, Some((index, query)))));
+            let closest = index.read().unwrap_or_else(PoisonError::into_inner).scan(&query, floor, KEPT_AT_FIRST);
+            return Ok(Some(Self { closest, anchor: None, floor, scan: Some((index, query)) }));
         };
         let probe = Probe { subject: Subject::Card, owner, query, floor, only_citable: false };
         let eligible = eligible(&Words::of(db, owner).await?);
         // One more, for the card that the others are compared with.
         let cards = probe.ask(library, remote, db, eligible, MAX_RANKED + 1).await?;
-        Ok(cards.map(|cards| Self::of(cards, floor, None)))
+        Ok(cards.map(|mut closest| {
+            closest.sort_unstable_by(closer);
+            Self { closest, anchor: None, floor, scan: None }
+        }))
     }
 
     /// The similarity of each of these cards, or the floor if that is more. Those with no vector yet are left out.
@@ -130,7 +125,32 @@ impl Closeness {
         {
             compared.remove(&card);
         }
-        compared.extend(self.sorted.iter().chain(&self.rest).copied());
+        compared.extend(self.closest_first());
         Ok(compared)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::{Arc, RwLock};
+
+    use super::{
+        super::vectors::{Index, Vectors},
+        *,
+    };
+
+    #[test]
+    fn the_list_goes_on_past_those_kept_at_first() {
+        let (mut index, query, count) = (Index::default(), Vector::new(0, &[1.0, 0.0]), 3 * KEPT_AT_FIRST as i64);
+        for key in 0..count {
+            let passages = vec![Vector::new(0, &[1.0, (key * 7 % 100) as f32 / 100.0])];
+            index.put(key, &Vectors { passages, made_for: 0 });
+        }
+        let (closest, mut expected) = (index.scan(&query, 0.2, KEPT_AT_FIRST), index.scan(&query, 0.2, usize::MAX));
+        let anchor = expected.pop().map(|(key, _)| key);
+
+        let closeness = Closeness { closest, anchor, floor: 0.2, scan: Some((Arc::new(RwLock::new(index)), query)) };
+
+        assert!(expected.len() as i64 == count - 1 && closeness.closest_first().eq(expected));
     }
 }

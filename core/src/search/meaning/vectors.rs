@@ -1,9 +1,12 @@
 //! Vectors at a byte for each dimension, and an exact scan over one account's.
 
-use std::{collections::HashMap, ops::Range};
+use std::{cmp::Ordering, collections::HashMap, ops::Range};
 
-use super::dot::dot;
+use super::dot::dots;
 use crate::search::passages::texts::Place;
+
+/// How many rows a scan multiplies together.
+const AT_ONCE: usize = 4;
 
 /// The vectors of a card or a chapter, as they are stored. The tags are part of the format.
 #[derive(Clone, PartialEq, prost::Message)]
@@ -135,14 +138,17 @@ impl Index {
         self.holes = 0;
     }
 
-    /// Those whose closest passage has a cosine similarity of `floor` or more, in no order.
-    pub fn scan(&self, query: &Vector, floor: f32) -> Vec<(i64, f32)> {
-        self.scan_rows(query, floor, false)
+    /// The first `most` of those whose closest passage has a cosine similarity of `floor` or more, closest first.
+    pub fn scan(&self, query: &Vector, floor: f32, most: usize) -> Vec<(i64, f32)> {
+        let mut close = self.scan_rows(query, floor, most, false);
+        close.sort_unstable_by(closer);
+        close.truncate(most);
+        close
     }
 
-    /// As `scan`, but by the passages that can be cited.
+    /// All that reach the floor with a passage that can be cited, in no order.
     pub fn scan_citable(&self, query: &Vector, floor: f32) -> Vec<(i64, f32)> {
-        self.scan_rows(query, floor, true)
+        self.scan_rows(query, floor, usize::MAX, true)
     }
 
     /// That of its closest passage. `None` for one that is not here.
@@ -162,24 +168,45 @@ impl Index {
         entry.rows.clone().filter_map(|row| Some((self.places[row]?, self.cosine(row, query)))).collect()
     }
 
-    fn scan_rows(&self, query: &Vector, floor: f32, only_citable: bool) -> Vec<(i64, f32)> {
+    /// Gives the closest `most`, and perhaps some more.
+    fn scan_rows(&self, query: &Vector, mut floor: f32, most: usize, only_citable: bool) -> Vec<(i64, f32)> {
         let mut close = Vec::new();
         if query.values.len() != self.width {
             return close;
         }
+        let (mut group, mut products) = (usize::MAX, [0; AT_ONCE]);
+        let mut cosine = |row: usize| {
+            if row / AT_ONCE == self.scales.len() / AT_ONCE {
+                return self.cosine(row, query);
+            }
+            if row / AT_ONCE != group {
+                group = row / AT_ONCE;
+                products = dots(&self.values[group * AT_ONCE * self.width..], &query.values);
+            }
+            products[row % AT_ONCE] as f32 * self.scales[row] * query.scale
+        };
         for entry in &self.entries {
             let rows = entry.rows.clone().filter(|&row| !only_citable || self.places[row].is_some());
-            let best = rows.map(|row| self.cosine(row, query)).fold(f32::NEG_INFINITY, f32::max);
+            let best = rows.map(&mut cosine).fold(f32::NEG_INFINITY, f32::max);
             if best >= floor {
                 close.push((entry.subject, best));
+                if close.len() / 2 > most {
+                    floor = close.select_nth_unstable_by(most, closer).1.1;
+                    close.truncate(most);
+                }
             }
         }
         close
     }
 
     fn cosine(&self, row: usize, query: &Vector) -> f32 {
-        dot(&self.values[row * self.width..][..self.width], &query.values) as f32 * self.scales[row] * query.scale
+        let [product] = dots(&self.values[row * self.width..], &query.values);
+        product as f32 * self.scales[row] * query.scale
     }
+}
+
+pub fn closer(a: &(i64, f32), b: &(i64, f32)) -> Ordering {
+    b.1.total_cmp(&a.1).then(b.0.cmp(&a.0))
 }
 
 #[cfg(test)]
@@ -201,7 +228,9 @@ mod tests {
             let cosines = passages.iter().map(|p| dot(p, &query) / (dot(p, p) * dot(&query, &query)).sqrt());
             expected.insert(card, cosines.reduce(f32::max));
 
-            let found = index.scan(&Vector::new(0, &query), -1.0);
+            let found = index.scan(&Vector::new(0, &query), -1.0, usize::MAX);
+            assert!(found.is_sorted_by(|a, b| a.1 >= b.1));
+            assert_eq!(index.scan(&Vector::new(0, &query), -1.0, 2), found[..found.len().min(2)]);
             assert_eq!(found.len(), expected.values().flatten().count());
             assert!(found.iter().all(|(card, score)| (score - expected[card].unwrap()).abs() < 0.01));
             assert!(found.iter().all(|&(card, score)| index.similarity(card, &Vector::new(0, &query)) == Some(score)));
@@ -214,7 +243,7 @@ mod tests {
         let (mut index, query) = (Index::default(), Vector::new(0, &[1.0, 0.0]));
         let across = Vector::new(0, &[0.0, 1.0]).at(Some(Place::default()));
         index.put(1, &Vectors { passages: vec![query.clone(), across], made_for: 5 });
-        assert_eq!((index.scan(&query, 0.5).len(), index.scan_citable(&query, 0.5).len()), (1, 0));
+        assert_eq!((index.scan(&query, 0.5, 9).len(), index.scan_citable(&query, 0.5).len()), (1, 0));
         assert_eq!(index.passages(1, Some(5), &query), [(Place::default(), 0.0)]);
         assert!(index.passages(1, Some(6), &query).is_empty());
     }
