@@ -110,6 +110,6 @@ pub fn run(collection: &Path) {
 
     let save = |document| timed(|| user.call("teak_v1_create_card", as_note(document)).ok()).1;
     report("save", documents.iter().take(300).map(save).collect());
-    user.settle();
+    wait_for_jobs(&user);
     println!("resident: {:.0} MB now, {:.0} MB at most", memory(&stack, "VmRSS"), memory(&stack, "VmHWM"));
 }
