@@ -102,9 +102,6 @@ fn a_full_disk_refuses_writes_clearly_keeps_reads_and_recovers() {
 
     let filler = PathBuf::from(format!("/proc/{}/root{}/filler", server.id(), data.display()));
     assert_eq!(fs::write(&filler, vec![0; 17 << 20]).unwrap_err().kind(), ErrorKind::StorageFull);
-    // SQLite may have room left inside its own files.
-    let save = || user.post("/v1/cards", json!({ "content": "Filling ".repeat(5000) }));
-    let fitted = (0..100).take_while(|_| save().status == 200).count();
     let put = || {
         Reply::to(
             http()
@@ -113,9 +110,11 @@ fn a_full_disk_refuses_writes_clearly_keeps_reads_and_recovers() {
                 .body(vec![b'x'; 99_999]),
         )
     };
-    for refused in [save(), put()] {
-        assert!(refused.refused(503, "SERVICE_UNAVAILABLE").contains("disk is full"));
-    }
+    assert!(put().refused(503, "SERVICE_UNAVAILABLE").contains("disk is full"));
+    // SQLite may have room left inside its own files, and finds more after each checkpoint.
+    let saves = (0..100).map(|_| user.post("/v1/cards", json!({ "content": "Filling ".repeat(5000) })));
+    let (fitted, refused) = saves.enumerate().find(|(_, reply)| reply.status != 200).expect("the room ends");
+    assert!(refused.refused(503, "SERVICE_UNAVAILABLE").contains("disk is full"));
     // The first use of a key is recorded, which must not be needed for a read.
     for reader in [&user, &idle] {
         assert_eq!((reader.find("plums"), reader.find("filling").len()), (vec![note.clone()], fitted));
