@@ -58,16 +58,31 @@ impl Program {
         let mut child =
             command.args(arguments).stdin(file).stdout(Stdio::piped()).stderr(complaints.try_clone()?).spawn()?;
         let consumed = consume(&mut BufReader::new(child.stdout.take().context("the program has no output")?))?;
-        if !child.wait()?.success() {
+        let status = child.wait()?;
+        if !status.success() {
             let mut words = Vec::new();
             complaints.rewind()?;
             complaints.take(4096).read_to_end(&mut words)?;
+            #[cfg(unix)]
+            share_a_lack_of_time(status, words.is_empty());
             let words = String::from_utf8_lossy(&words);
             let first = words.lines().next().unwrap_or("it gave no reason");
             // Without ffmpeg's `[mov @ 0x55…] `.
             bail!("{} cannot read it: {}", self.name(), first.split_once("] ").map_or(first, |(_, reason)| reason));
         }
         Ok(consumed)
+    }
+}
+
+/// If the program ran out of processor time, this process ends as if it had, and the server names that cause.
+#[cfg(unix)]
+fn share_a_lack_of_time(status: std::process::ExitStatus, was_silent: bool) {
+    use std::os::unix::process::ExitStatusExt;
+
+    use rustix::process::{Signal, getpid, kill_process};
+    // ffmpeg catches the signal, and leaves with 255.
+    if status.signal() == Some(Signal::XCPU.as_raw()) || (was_silent && status.code() == Some(255)) {
+        let _ = kill_process(getpid(), Signal::XCPU);
     }
 }
 

@@ -50,7 +50,8 @@ pub async fn run(work: &Work<'_>, from_sample: u64) -> Result<()> {
         let earlier = transcript.take().filter(|_| from_sample > 0);
         let whole = earlier.into_iter().chain(passages).filter(|words| !words.is_empty()).collect::<Vec<_>>().join(" ");
         let kept = text::cut(&whole, MAX_TEXT_CHARS);
-        *transcript = text::non_blank(kept).map(Into::into);
+        // Not trimmed, since its length tells that it was cut.
+        *transcript = text::non_blank(kept).map(|_| kept.into());
         let goes_on = !is_last && kept.len() == whole.len();
         Ok(Some(if goes_on { Step::Transcribe { from_sample: from_sample + heard as u64 } } else { Step::Summarise }))
     });
