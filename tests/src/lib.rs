@@ -31,13 +31,14 @@ pub use user::{User, query};
 /// Polls until `probe` gives a value. The deadline only keeps a broken test from hanging.
 #[track_caller]
 pub fn eventually<T>(what: &str, mut probe: impl FnMut() -> Option<T>) -> T {
-    let deadline = Instant::now() + Duration::from_secs(400);
+    let started = Instant::now();
     loop {
         if let Some(value) = probe() {
             return value;
         }
-        assert!(Instant::now() < deadline, "gave up waiting for {what}");
-        thread::sleep(Duration::from_millis(10));
+        assert!(started.elapsed() < Duration::from_secs(400), "gave up waiting for {what}");
+        // Ever more seldom, since probes take the processor from the work that they wait for.
+        thread::sleep((started.elapsed() / 6).clamp(Duration::from_millis(10), Duration::from_millis(500)));
     }
 }
 
