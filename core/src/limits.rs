@@ -223,3 +223,30 @@ pub async fn check_room_beyond(tx: &mut Tx<'_>, imagined: u64) -> Result<()> {
         None => Ok(()),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// These refill faster than a test can spend them over HTTP.
+    #[test]
+    fn each_self_hosted_rate_ends_where_it_is_said_to() {
+        let limits = Limits::new(LimitProfile::SelfHosted);
+        let assert_ends_at = |limit: u32, spend: &dyn Fn() -> Result<()>| {
+            let refusal = (0..limit * 4).find_map(|passed| Some((passed, spend().err()?)));
+            let Some((passed, Error::Refused(refusal))) = refusal else { panic!("no limit near {limit}") };
+            assert!(passed >= limit && refusal.limit == Some(limit), "refused after {passed} of {limit}");
+        };
+        for (buckets, limit) in [
+            (&limits.requests, 12_000),
+            (&limits.creations, 3000),
+            (&limits.snapshots, 6000),
+            (&limits.connect_keys, 1000),
+            (&limits.visits, 60_000),
+        ] {
+            assert_ends_at(limit, &|| buckets.spend(String::new()));
+        }
+        assert_ends_at(12_000, &|| limits.marks.spend(1));
+        assert_ends_at(6000, &|| limits.conclusions.spend(1));
+    }
+}

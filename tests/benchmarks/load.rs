@@ -65,6 +65,7 @@ pub fn run(minutes: u32) {
     stack.wait_for_model();
     let users: Vec<User> = (0..ACCOUNTS).map(|_| stack.user()).collect();
     let (answers, is_over) = (Mutex::new(Vec::new()), AtomicBool::new(false));
+    let mut failed = 0;
     thread::scope(|scope| {
         for client in 0..CLIENTS {
             let (user, answers, is_over) = (users[client % ACCOUNTS].elsewhere(), &answers, &is_over);
@@ -80,10 +81,12 @@ pub fn run(minutes: u32) {
             thread::sleep(Duration::from_secs(60));
             let (statuses, times): (Vec<u16>, _) = answers.lock().expect("no client has failed").drain(..).unzip();
             let mut counts = BTreeMap::new();
-            statuses.into_iter().for_each(|status| *counts.entry(status).or_insert(0) += 1);
+            statuses.iter().for_each(|status| *counts.entry(status).or_insert(0) += 1);
+            failed += statuses.iter().filter(|&&status| status >= 400).count();
             report(&format!("minute {minute}, {:.0} MB resident, statuses {counts:?}", memory(&stack, "VmRSS")), times);
         }
         is_over.store(true, Ordering::Relaxed);
     });
     println!("{}", stack.admin().cli(&["admin", "check"]).ok());
+    assert_eq!(failed, 0, "some calls failed");
 }

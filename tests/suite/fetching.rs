@@ -262,7 +262,7 @@ fn a_site_that_drips_or_stays_silent_is_given_up_on() {
     hung_up.wait();
     for (id, path) in links {
         let reason = unread(&user, &id);
-        assert_eq!(site.visits(path), 1, "{reason}");
+        assert!(reason.contains("30 seconds") && site.visits(path) == 1, "{path}: {reason}");
     }
 }
 

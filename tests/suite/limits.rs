@@ -7,6 +7,7 @@ mod books;
 mod folders;
 mod journal;
 mod moving;
+mod parsers;
 mod rates;
 mod reading;
 mod requests;

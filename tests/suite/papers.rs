@@ -15,17 +15,17 @@ use crate::{
 };
 
 const FINDING: &str = "We find that limpets return to the same hollow after every tide.";
-const ABSTRACT: &str = "/abs/2401.01234v2";
+pub const ABSTRACT: &str = "/abs/2401.01234v2";
 
 fn paper() -> Answer {
     Answer::new(200, "application/pdf", pdf(&[FINDING]))
 }
 
-fn beside(arxiv: &Site) -> StackBuilder {
+pub fn beside(arxiv: &Site) -> StackBuilder {
     Stack::builder().fetching(arxiv).env("TEAK_ARXIV_URL", &arxiv.url(""))
 }
 
-fn save_pdf(user: &User, id: &str) -> Reply {
+pub fn save_pdf(user: &User, id: &str) -> Reply {
     user.post(&format!("/v1/cards/{id}/save-pdf"), json!({}))
 }
 

@@ -3,7 +3,7 @@
 use std::{fs, process::Command};
 
 use serde_json::{Value, json};
-use teak_tests::{Ran, Stack};
+use teak_tests::{Ran, Stack, eventually};
 use tempfile::TempDir;
 
 use crate::{
@@ -94,6 +94,33 @@ fn a_spoken_sentence_is_found_by_its_words() {
     assert!(card["aiSummary"].as_str().is_some_and(|summary| summary.to_lowercase().contains("garden")), "{card}");
     assert!(user.find("text:garden").is_empty());
     assert_eq!(passages(&user, "garden", &[])[0]["kind"], "transcript");
+}
+
+#[test]
+fn a_transcript_is_cut_at_the_limit_in_characters_and_says_so() {
+    if !has(&["espeak-ng"]) {
+        return;
+    }
+    // Without a model the job waits, and can be given the hours of speech that came before.
+    let no_model = TempDir::new().unwrap();
+    let builder = Stack::builder().on_sqlite().with_reading();
+    let mut stack = builder.env("TEAK_SPEECH_MODEL", no_model.path().to_str().unwrap()).start();
+    let user = stack.user();
+    let id = add_file(&user, "lecture.wav", &speech());
+    eventually("its turn", || (stack.rows_in("card_bodies WHERE details LIKE '%from_sample%'") == 1).then_some(()));
+    let earlier = "é".repeat(524_288 - " Please ".len());
+    stack.stop();
+    stack.change_database(&format!(
+        "UPDATE card_bodies SET details =
+             json_set(details, '$.reading.step.transcribe.from_sample', 1, '$.found.transcript', '{earlier}')"
+    ));
+
+    stack.restart(&[("TEAK_SPEECH_MODEL", "openai/whisper-tiny")]);
+    user.settle();
+
+    let given = content(&user, &id).ok();
+    let added = given["text"].as_str().unwrap().strip_prefix(&earlier).map(str::to_lowercase);
+    assert_eq!((added.as_deref(), &given["truncated"]), (Some(" please "), &json!(true)));
 }
 
 #[test]

@@ -9,7 +9,7 @@ use std::{
 };
 
 use serde_json::{Value, json};
-use teak_proto::{MAX_MESSAGE_BYTES, VERSION};
+use teak_proto::VERSION;
 use teak_tests::{Ran, Stack, ToolReply, eventually, free_address, strings, teak};
 use tempfile::TempDir;
 
@@ -139,12 +139,16 @@ fn the_opening_and_the_lists_need_no_server() {
 fn a_bad_line_is_refused_and_the_next_is_answered() {
     let home = TempDir::new().unwrap();
     let ping = |id| request(id, "ping", json!({}));
-    let too_long = request(9, "ping", json!({ "padding": "a".repeat(MAX_MESSAGE_BYTES) }));
-    let input = format!("\u{feff}{}\r\n\n  \nnot JSON\n{too_long}\n{}", ping(1), ping(2));
+    let padded = |id, bytes: usize| {
+        let message = ping(id).to_string();
+        format!("{message}{}", " ".repeat(bytes - message.len()))
+    };
+    let (longest, too_long) = (padded(3, 16 << 20), padded(9, (16 << 20) + 1));
+    let input = format!("\u{feff}{}\r\n\n  \nnot JSON\n{too_long}\n{longest}\n{}", ping(1), ping(2));
     let answers = answers(&mut bridge_to(&free_address(), &home), &input);
 
     let told: Value = answers.iter().map(|answer| json!([answer["id"], answer["error"]["code"]])).collect();
-    assert_eq!(told, json!([[null, -32700], [null, -32600], [1, null], [2, null]]));
+    assert_eq!(told, json!([[null, -32700], [null, -32600], [1, null], [2, null], [3, null]]));
 }
 
 #[test]

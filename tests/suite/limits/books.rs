@@ -4,7 +4,10 @@ use reqwest::Method;
 use serde_json::{Value, json};
 use teak_tests::{Reply, Stack};
 
-use super::zips::{counting, stating, with_filled};
+use super::{
+    numbers_to,
+    zips::{counting, stating, with_filled},
+};
 use crate::{
     account::items,
     books::{
@@ -129,6 +132,46 @@ fn what_a_reader_writes_may_reach_each_limit_and_not_pass_it() {
         }
         once("/checkpoints", body)
     });
+}
+
+#[test]
+fn a_books_title_description_and_authors_are_cut() {
+    let stack = Stack::start();
+    let user = stack.user();
+    let description = format!("<dc:description>{}</dc:description>", "é".repeat(5001));
+    let epub = Epub::of(&"é".repeat(501), &[("One", "<p>The tide turns.</p>")]).metadata(&description);
+    let epub = (1..=51).fold(epub, |epub, number| epub.by(&format!("Writer {number}")));
+
+    let book = user.get(&Book::add(&user, "a.epub", &epub.bytes()).path("")).ok();
+
+    assert_eq!(json!([book["title"], book["description"]]), json!(["é".repeat(500), "é".repeat(5000)]));
+    let whole = book.to_string();
+    assert!(whole.contains("Writer 50") && !whole.contains("Writer 51"), "{whole}");
+}
+
+#[test]
+fn a_reader_has_5000_highlights_in_a_book() {
+    let mut stack = Stack::start();
+    let user = stack.user();
+    let book = Book::harbour(&user);
+    let chapters = book.chapters("chapterId");
+    let mark = |chapter: usize, quote: &str| {
+        let body = json!({ "bookId": book.id, "chapterId": chapters[chapter], "selectedText": quote });
+        user.elsewhere().post("/me/highlights", body)
+    };
+    mark(1, "a second ledger").ok();
+    stack.tamper(&format!(
+        "INSERT INTO book_highlights (key, owner, id, book, body) {} \
+         SELECT key + n, owner, id || CAST(n AS TEXT), book, body FROM book_highlights, numbers; \
+         UPDATE accounts SET keys_used = keys_used + 4998 WHERE key IN (SELECT owner FROM book_highlights);",
+        numbers_to(4998)
+    ));
+
+    mark(0, "spring tide").ok();
+    let message = mark(0, "causeway").refused(409, "HIGHLIGHT_LIMIT");
+
+    assert!(message.contains("5000"), "{message}");
+    assert_eq!(stack.rows_in("book_highlights"), 5000);
 }
 
 #[test]

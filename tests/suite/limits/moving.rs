@@ -99,6 +99,44 @@ fn an_entry_past_a_limit_fails_alone_or_loses_only_what_is_too_much() {
 }
 
 #[test]
+fn an_archives_card_has_32_colours_and_its_line_less_than_16_mib() {
+    let stack = Stack::start();
+    let user = stack.user();
+
+    let hexes: Vec<_> = (10..43).map(|n| format!("#AB00{n}")).collect();
+    let palette = |count: usize| {
+        let colors: Vec<_> = hexes[..count].iter().map(|hex| json!({ "hex": hex })).collect();
+        json!({ "type": "palette", "content": format!("Of {count}"), "colors": colors })
+    };
+    let import = user.import(&[], archive(json!([palette(32), palette(33)]), &[])).ok();
+    assert_eq!(json!([import["created"], import["failed"]]), json!([1, 1]), "{import}");
+    assert!(text(&import["errors"][0], "error").contains("at most 32"), "{import}");
+    assert_eq!(strings(&user.card(&user.list(&[])[0])["colors"], "hex"), hexes[..32]);
+
+    let with_line = |bytes: usize| {
+        let zip = archive(json!([{ "type": "text", "content": "A card" }]), &[]);
+        user.import(&[], with_filled(zip, "extras/after.jsonl", ["", "\n"].map(str::as_bytes), bytes))
+    };
+    let message = with_line(16 << 20).refused(400, "INVALID_INPUT");
+    assert!(message.contains("16 MiB") && user.list(&[]).len() == 1, "{message}");
+    // This line is read, and fails alone because it is not JSON.
+    let import = with_line((16 << 20) - 1).ok();
+    assert_eq!(json!([import["created"], import["others"]["failed"]]), json!([1, 1]), "{import}");
+}
+
+#[test]
+fn a_hosted_archive_of_50_001_entries_is_refused_whole() {
+    let stack = with_profile("hosted");
+    let user = stack.user();
+    let others = "{}\n".repeat(50_000);
+    let zip = archive(json!([{ "type": "text", "content": "A card" }]), &[("extras/after.jsonl", others.as_str())]);
+
+    let message = user.import(&[], zip).refused(400, "INVALID_INPUT");
+
+    assert!(message.contains("50000") && user.list(&[]).is_empty(), "{message}");
+}
+
+#[test]
 fn an_import_of_a_million_and_one_cards_is_refused_whole() {
     let stack = Stack::start();
     let user = stack.user();

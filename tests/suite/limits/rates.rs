@@ -19,3 +19,13 @@ fn an_account_has_60_snapshots_a_minute_and_an_ipv6_network_is_one_address() {
     assert_limited(first_refusal(60, |n| unless(401, guess(n))), "60");
     through(&mistaken, "2001:db8:0:2::1").refused(401, "INVALID_API_KEY");
 }
+
+#[test]
+fn an_address_reads_the_catalog_600_times_a_minute() {
+    let stack = with_profile("hosted");
+    let visitor = stack.anonymous();
+
+    assert_limited(first_refusal(600, |_| unless(200, visitor.get("/catalog/books"))), "600");
+
+    visitor.elsewhere().get("/catalog/books").ok();
+}

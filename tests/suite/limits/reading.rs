@@ -1,19 +1,18 @@
 //! Reading.
 
 use std::{
-    env,
-    fs::{self, Permissions},
+    fs,
     io::{self, Read},
-    os::unix::fs::PermissionsExt,
+    sync::mpsc,
 };
 
 use flate2::Crc;
 use image::ImageFormat;
+use jiff::Timestamp;
 use serde_json::{Value, json};
 use teak_tests::{Answer, Site, Stack, eventually, strings};
-use tempfile::TempDir;
 
-use super::zips::counting;
+use super::{parsers::reader_with, zips::counting};
 use crate::{
     account::items,
     fetching::busy,
@@ -74,6 +73,25 @@ fn a_link_fails_a_byte_past_its_size_and_a_second_past_the_longest_wait() {
 }
 
 #[test]
+fn tries_at_a_link_are_1_4_and_16_seconds_apart() {
+    const WAITING: &str = "jobs WHERE attempts = 3 AND lease IS NULL";
+    let (sender, tries) = mpsc::channel();
+    let site = Site::serve(move |_| {
+        let _ = sender.send(Timestamp::now().as_millisecond());
+        Answer::status(503)
+    });
+    let (stack, user) = reader_of(&site);
+
+    link(&user, &site, "/down");
+
+    // The longest wait is read from the queue, and not sat through.
+    eventually("the third try to fail", || (stack.rows_in(WAITING) == 1).then_some(()));
+    let (times, now) = (Vec::from_iter(tries.try_iter()), Timestamp::now().as_millisecond());
+    assert!(times.len() == 3 && times[1] - times[0] >= 1000 && times[2] - times[1] >= 4000, "{times:?}");
+    assert_eq!(stack.rows_in(&format!("{WAITING} AND run_at - 16000 BETWEEN {} AND {now}", times[2])), 1);
+}
+
+#[test]
 fn pictures_and_stylesheets_past_what_is_copied_keep_their_addresses() {
     let site = Site::serve(|visit| {
         let paths = |stem: &str, count: usize| (0..count).map(|n| format!("/{stem}/{n}")).collect::<Vec<_>>();
@@ -82,7 +100,11 @@ fn pictures_and_stylesheets_past_what_is_copied_keep_their_addresses() {
                 let sheet = |path: &String| format!(r#"<link rel="stylesheet" href="{path}">"#);
                 illustrated(&paths("style", 11).iter().map(sheet).collect::<String>(), &paths("small", 41))
             }
-            "/one-too-large" => illustrated("", &[paths("small", 2), paths("over", 1)].concat()),
+            "/one-too-large" => illustrated(
+                r#"<link rel="stylesheet" href="/style/0"><link rel="stylesheet" href="/over.css">"#,
+                &[paths("small", 2), paths("over", 1)].concat(),
+            ),
+            "/over.css" => measured("text/css", b"p { color: teal }".to_vec(), (10 << 20) + 1),
             "/too-much" => illustrated("", &paths("largest", 3)),
             path if path.starts_with("/style/") => Answer::new(200, "text/css", "p { color: teal }"),
             path if path.starts_with("/small/") => picture(RED),
@@ -106,6 +128,8 @@ fn pictures_and_stylesheets_past_what_is_copied_keep_their_addresses() {
     let copy = saved_copy(&user, &ids[0]).text;
     assert!(copy.matches("data:text/css").count() == 10 && copy.contains(&site.url("/style/10")), "{copy}");
     assert_eq!((site.visits("/small/40"), site.visits("/style/10")), (0, 0));
+    let copy = saved_copy(&user, &ids[1]).text;
+    assert!(copy.matches("data:text/css").count() == 1 && copy.contains(&site.url("/over.css")), "{copy:.2000}");
 }
 
 #[test]
@@ -130,16 +154,9 @@ fn an_article_and_a_zips_listing_are_cut_one_past_their_limits() {
 #[test]
 fn a_picture_has_100_megapixels_six_colours_and_four_languages() {
     // A Tesseract with five languages, which notes how it is called.
-    let programs = TempDir::new().unwrap();
-    let folder = programs.path().display();
-    let script = format!(
-        "#!/bin/sh\ncase $1 in\n-v | --version) exit 0 ;;\n\
-         --list-langs) printf '%s\\n' Installed: deu eng fra ita osd spa; exit 0 ;;\nesac\n\
-         cat >/dev/null\necho \"$@\" >'{folder}/arguments'\n"
-    );
-    fs::write(programs.path().join("tesseract"), script).unwrap();
-    fs::set_permissions(programs.path().join("tesseract"), Permissions::from_mode(0o755)).unwrap();
-    let stack = Stack::builder().with_reading().env("PATH", &format!("{folder}:{}", env::var("PATH").unwrap())).start();
+    let script = "[ \"$1\" != --list-langs ] || exec printf '%s\\n' Installed: deu eng fra ita osd spa\n\
+                  echo \"$@\" >\"$FOLDER/arguments\"";
+    let (stack, programs) = reader_with(&[("tesseract", script)]);
     let user = stack.user();
 
     // The header is all that is read of it.

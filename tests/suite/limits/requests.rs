@@ -33,11 +33,12 @@ fn nesting_a_cards_fields_and_a_lists_filters_stop_at_their_limits() {
 
     let arrays = |depth: usize| format!("{}{}", "[".repeat(depth), "]".repeat(depth));
     // Both bodies are sound but for their depth, since what is nested is ignored.
-    for (depth, status) in [(127, 200), (129, 400)] {
+    for (depth, status) in [(127, 200), (128, 400)] {
         let bulk = format!(r#"{{"operation":"create","items":[{{"content":"Deep"}}],"more":{}}}"#, arrays(depth - 1));
         let request = user.request(Method::POST, "/v1/cards/bulk").header("content-type", "application/json");
         Reply::to(request.body(bulk)).status(status);
-        let ping = format!(r#"{{"jsonrpc":"2.0","id":1,"method":"ping","params":{{"more":{}}}}}"#, arrays(depth - 2));
+        // Here the levels are counted from `params`.
+        let ping = format!(r#"{{"jsonrpc":"2.0","id":1,"method":"ping","params":{{"more":{}}}}}"#, arrays(depth - 1));
         Reply::to(user.mcp_request(Method::POST, "").body(ping)).status(status);
     }
 

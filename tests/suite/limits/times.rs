@@ -6,7 +6,10 @@ use serde_json::{Value, json};
 use teak_tests::{Answer, Browser, Reply, Site, Stack, User, eventually};
 
 use crate::{
-    books::Book,
+    books::{
+        Book,
+        samples::{CHAPTERS, Epub, TITLE},
+    },
     folders::{folder, folder_path},
     oauth::{App, CALLBACK, parameter, text},
     pages::{TIDES, picture, read_link, reader_of, story},
@@ -172,6 +175,8 @@ fn each_signed_url_expires_when_it_is_said_to() {
     let began = Timestamp::now().as_millisecond();
     let link = read_link(&user, &site, "/tides");
     let file = user.upload("a.png", "image/png", &png(&[RED]));
+    let cover = r#"id="art" media-type="image/png" properties="cover-image""#;
+    let book = Book::add(&user, "a.epub", &Epub::of(TITLE, &CHAPTERS).item("art.png", cover, png(&[RED])).bytes());
     user.export("archive");
     let field = |object: Value, name: &str| text(&object, name).to_owned();
     let article = user.text(&link, "article");
@@ -182,6 +187,7 @@ fn each_signed_url_expires_when_it_is_said_to() {
         (field(user.card(&file), "fileUrl"), HOUR, 2 * HOUR),
         (field(user.card(&link), "linkPreviewImageUrl"), HOUR, 2 * HOUR),
         (field(user.get(&format!("/v1/cards/{link}/saved-copy")).ok(), "url"), HOUR, 2 * HOUR),
+        (field(user.get(&book.path("")).ok(), "coverUrl"), HOUR, 2 * HOUR),
         (in_article, 7 * DAY, 7 * DAY + HOUR),
         (field(user.wait_for_export(), "downloadUrl"), 15 * MINUTE, 15 * MINUTE),
     ];

@@ -2,20 +2,25 @@
 //! them late, and only the harness's deadline bounds that.
 
 use std::{
+    fs,
     io::{self, Read, Write},
     net::TcpStream,
     thread,
     time::{Duration, Instant},
 };
 
-use teak_tests::{Answer, Signal, Site, Stack};
+use teak_tests::{Answer, BOOTSTRAP_KEY, Signal, Site, Stack, eventually, memory_of};
 
-use super::reading::illustrated;
+use super::{
+    parsers::{HEIC, reader_with},
+    reading::illustrated,
+};
 use crate::{
     fetching::endless,
     oauth::text,
-    pages::{read_link, reader_of},
-    samples::failure,
+    pages::{link, read_link, reader_of},
+    papers::{ABSTRACT, beside, save_pdf},
+    samples::{failure, read},
     uploads::reserve,
 };
 
@@ -54,6 +59,35 @@ fn a_dripping_pdf() {
     assert!(reason.contains("120 seconds"), "{reason}");
 }
 
+fn a_dripping_paper() {
+    let arxiv = Site::serve(|_| endless("application/pdf", b"%PDF-1.4\n", DRIP, Signal::default()));
+    let stack = beside(&arxiv).start();
+    let user = stack.user();
+    let message = save_pdf(&user, &link(&user, &arxiv, ABSTRACT)).refused(503, "SERVICE_UNAVAILABLE");
+    assert!(message.contains("120 seconds"), "{message}");
+}
+
+fn a_program_that_hangs() {
+    let (stack, folder) = reader_with(&[("ffmpeg", "echo $$ >\"$FOLDER/id\"\nexec sleep 999")]);
+    let user = stack.user();
+    let reason = failure(&user.card(&read(&user, "a.heic", HEIC)), "renderables");
+    assert!(reason.contains("more than 300 seconds"), "{reason}");
+    let id = fs::read_to_string(folder.path().join("id")).unwrap().trim().parse().unwrap();
+    eventually("the program to end", || memory_of(id, "VmRSS").is_none().then_some(()));
+}
+
+fn a_request_that_holds_up_a_stop() {
+    let mut stack = Stack::start();
+    let (mut connection, mut status) = (connect(&stack.rest_url), [0; 12]);
+    let head =
+        format!("host: teak\r\nauthorization: Bearer {BOOTSTRAP_KEY}\r\ncontent-length: 9\r\nexpect: 100-continue");
+    write!(connection, "POST /v1/cards HTTP/1.1\r\n{head}\r\n\r\n").unwrap();
+    connection.read_exact(&mut status).unwrap();
+    assert_eq!(&status, b"HTTP/1.1 100");
+    assert!(stack.stop().iter().all(|status| status.success()));
+    assert!(stack.log().contains("stopped with work under way"));
+}
+
 fn dripping_pictures() {
     let site = Site::serve(|visit| match visit.path.as_str() {
         "/page" => illustrated("", &(0..20).map(|n| format!("/slow/{n}")).collect::<Vec<_>>()),
@@ -79,10 +113,13 @@ fn a_dripping_model() {
 
 #[test]
 fn each_long_wait_ends_and_no_sooner_than_it_is_said_to() {
-    let waits: [(fn(), u64); 5] = [
+    let waits: [(fn(), u64); 8] = [
         (silent_connections, 120),
         (a_paused_upload, 60),
         (a_dripping_pdf, 120),
+        (a_dripping_paper, 120),
+        (a_program_that_hangs, 300),
+        (a_request_that_holds_up_a_stop, 10),
         (dripping_pictures, 60),
         (a_dripping_model, 300),
     ];

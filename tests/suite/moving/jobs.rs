@@ -62,7 +62,7 @@ fn a_caller_who_does_not_wait_follows_the_import_and_pages_through_every_remark(
     let last = user.get(&format!("{path}/remarks?fromIndex={}", first["nextIndex"])).ok();
     assert_eq!(last["nextIndex"], Value::Null);
     let all = [items(&first["items"]), items(&last["items"])].concat();
-    assert_eq!(all.len(), 1099);
+    assert_eq!((items(&first["items"]).len(), all.len()), (1000, 1099));
     for (n, remark) in (1_usize..).zip(&all) {
         let outcome = if n < 3 { "skipped" } else { "failed" };
         assert_holds(remark, json!({ "index": n, "row": n + 3, "label": format!("Entry {n}"), "outcome": outcome }));
