@@ -10,7 +10,7 @@ use std::{
 use teak_tests::{Stack, eventually};
 use tempfile::TempDir;
 
-use crate::samples::{RED, failure, has, png, read};
+use crate::samples::{BLUE, RED, failure, has, png, read};
 
 /// The start of a picture that only ffmpeg can read.
 pub const HEIC: &[u8] = b"\0\0\0\x18ftypheic\0\0\0\0mif1heic";
@@ -80,7 +80,7 @@ fn a_program_that_runs_out_of_processor_time_is_ended_and_says_so() {
 
     for (name, bytes, stage, seconds) in [
         ("a.heic", HEIC, "renderables", "30"),
-        ("a.png", &png(&[RED]), "metadata", "120"),
+        ("a.png", &png(&[RED, BLUE]), "metadata", "120"),
         ("a.aac", b"Not for the built-in decoder", "metadata", "300"),
     ] {
         fs::write(folder.path().join("seconds"), "").unwrap();
