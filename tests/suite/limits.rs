@@ -7,13 +7,12 @@ mod books;
 mod folders;
 mod journal;
 mod moving;
-mod parsers;
+pub mod parsers;
 mod rates;
-mod reading;
+pub mod reading;
 mod requests;
 mod times;
 mod uploads;
-mod waits;
 mod zips;
 
 use std::thread;

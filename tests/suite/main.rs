@@ -2,6 +2,7 @@
 
 mod account;
 mod activity;
+mod awaited;
 mod bad_files;
 mod books;
 mod bulk;

@@ -1,5 +1,7 @@
 //! What Teak waits for only so long. These take their real time, so they all wait at once. A busy machine may end
 //! them late, and only the harness's deadline bounds that.
+//!
+//! Tests start in alphabetical order, so this module has an early name: its five minutes pass while others run.
 
 use std::{
     fs,
@@ -11,12 +13,12 @@ use std::{
 
 use teak_tests::{Answer, BOOTSTRAP_KEY, Signal, Site, Stack, eventually, memory_of};
 
-use super::{
-    parsers::{HEIC, reader_with},
-    reading::illustrated,
-};
 use crate::{
     fetching::endless,
+    limits::{
+        parsers::{HEIC, reader_with},
+        reading::illustrated,
+    },
     oauth::text,
     pages::{link, read_link, reader_of},
     papers::{ABSTRACT, beside, save_pdf},
